@@ -1,0 +1,123 @@
+use rayon::prelude::*;
+
+use crate::{Graph, Matrix, Neighbour, Neighbours, Search};
+
+/// The neighbourhood size of every published method.
+pub const CSLS_NEIGHBOURS: usize = 10;
+
+/// Cross-domain similarity local scaling (Conneau et al. 2018) between two sets of unit rows.
+///
+/// A pair scores `cosine − x_penalty − y_penalty`, which is half its CSLS. A row's penalty is
+/// half the mean cosine to its `k` nearest rows on the other side; with `k = 0` there is none.
+pub struct Csls {
+    x: Matrix,
+    y: Matrix,
+    graph: Graph,
+    x_hoods: Neighbourhoods,
+    y_hoods: Neighbourhoods,
+}
+
+impl Csls {
+    pub fn new(x: &Matrix, y: &Matrix, k: usize) -> Self {
+        let graph = Graph::new(x, y, k.max(1));
+        let (x_hoods, y_hoods) = (Neighbourhoods::of(graph.forward(), k), Neighbourhoods::of(graph.backward(), k));
+        Self { x: x.clone(), y: y.clone(), graph, x_hoods, y_hoods }
+    }
+
+    pub fn x_penalties(&self) -> &[f32] {
+        &self.x_hoods.penalties
+    }
+
+    pub fn y_penalties(&self) -> &[f32] {
+        &self.y_hoods.penalties
+    }
+
+    /// The best row of `y` for each of the first `rows` rows of `x`.
+    pub fn forward(&self, rows: usize) -> Vec<Neighbour> {
+        best_matches(&self.x.head(rows), &self.y, self.graph.forward(), &self.x_hoods, &self.y_hoods)
+    }
+
+    /// The best row of `x` for each of the first `rows` rows of `y`.
+    pub fn backward(&self, rows: usize) -> Vec<Neighbour> {
+        best_matches(&self.y.head(rows), &self.x, self.graph.backward(), &self.y_hoods, &self.x_hoods)
+    }
+
+    /// By how much CSLS puts the best match ahead of the second, for each of the first `rows`
+    /// rows of `x`, or of `y` if `backward`.
+    pub fn margins(&self, rows: usize, backward: bool) -> Vec<f32> {
+        let (own, other, hoods) =
+            if backward { (&self.y, &self.x, &self.x_hoods) } else { (&self.x, &self.y, &self.y_hoods) };
+        let best_two = Search::new(&own.head(rows), other).y_penalties(&hoods.penalties).forward(2);
+        best_two.iter().map(|list| 2.0 * (list[0].score - list[list.len() - 1].score)).collect()
+    }
+}
+
+/// What the `k` highest cosines of each row say about it.
+pub struct Neighbourhoods {
+    /// Half the mean of the `k` highest cosines.
+    pub penalties: Vec<f32>,
+    /// The highest cosine.
+    pub nearest: Vec<f32>,
+    /// The k-th highest cosine.
+    edges: Vec<f32>,
+}
+
+impl Neighbourhoods {
+    /// Each list must hold at least one neighbour, and may be in any order.
+    pub fn of(lists: &Neighbours, k: usize) -> Self {
+        let summarize = |keys: &mut Vec<i32>, list: &[Neighbour]| {
+            keys.clear();
+            keys.extend(list.iter().map(|neighbour| flip_negative(neighbour.score.to_bits() as i32)));
+            let first = list.len() - k.clamp(1, list.len());
+            keys.select_nth_unstable(first);
+            let top = keys[first..].iter().map(|&key| f32::from_bits(flip_negative(key) as u32));
+            let penalty = if k == 0 { 0.0 } else { crate::vector::mean(top.clone()) as f32 / 2.0 };
+            (penalty, (top.clone().fold(f32::MIN, f32::max), top.fold(f32::MAX, f32::min)))
+        };
+        let (penalties, (nearest, edges)) = lists.par_iter().map_init(Vec::new, summarize).unzip();
+        Self { penalties, nearest, edges }
+    }
+}
+
+/// Makes the bits of floats order as the floats do. It is its own inverse.
+fn flip_negative(bits: i32) -> i32 {
+    bits ^ ((bits >> 31) & i32::MAX)
+}
+
+/// Takes each row's best pair from the graph where no pair outside it can be better, and
+/// searches again for the other rows.
+fn best_matches(
+    x: &Matrix,
+    y: &Matrix,
+    lists: &Neighbours,
+    own: &Neighbourhoods,
+    other: &Neighbourhoods,
+) -> Vec<Neighbour> {
+    // Outside the graph a cosine is at most the edge of either neighbourhood, and so at most any
+    // weighted mean of the two.
+    let bound = |weight: f32| {
+        let other_part = other
+            .edges
+            .iter()
+            .zip(&other.penalties)
+            .map(|(edge, penalty)| weight * edge - penalty)
+            .fold(f32::MIN, f32::max);
+        move |row: usize| (1.0 - weight) * own.edges[row] - own.penalties[row] + other_part
+    };
+    let bounds = [bound(0.0), bound(0.5)];
+    let best_listed = |row: usize| {
+        let scaled = |pair: &Neighbour| {
+            Neighbour::new(pair.index(), pair.score - (own.penalties[row] + other.penalties[pair.index()]))
+        };
+        lists[row].iter().map(scaled).min_by(Neighbour::best_first).unwrap_or_default()
+    };
+    let mut best: Vec<Neighbour> = (0..x.rows()).into_par_iter().with_min_len(256).map(best_listed).collect();
+    let open: Vec<usize> =
+        (0..x.rows()).filter(|&row| bounds.iter().all(|bound| best[row].score < bound(row))).collect();
+    let penalties: Vec<f32> = open.iter().map(|&row| own.penalties[row]).collect();
+    let found = Search::new(&x.gather(&open), y).x_penalties(&penalties).y_penalties(&other.penalties).forward(1);
+    for (&row, list) in open.iter().zip(found.iter()) {
+        best[row] = list[0];
+    }
+    best
+}

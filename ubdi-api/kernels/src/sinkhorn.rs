@@ -1,0 +1,208 @@
+//! Entropic optimal transport between uniform weights (Cuturi 2013).
+//!
+//! The rounds multiply by a kernel in f32. Scalings that grow large are absorbed into potentials
+//! in the log domain and the kernel is formed again (Schmitzer 2019), so no ε is too small for it.
+
+use rayon::prelude::*;
+
+use crate::{
+    Matrix,
+    vector::{self, vectorized},
+};
+
+/// Logs of kernel entries are raised to this, which keeps every product clear of subnormals.
+const LOG_FLOOR: f32 = -50.0;
+/// A scaling beyond this factor is absorbed, long before a floored entry could matter.
+const MAX_SCALING: f32 = 1e5;
+/// No column of a solution has all its logs below this, so one that does is lifted at once.
+const LOG_STARVED: f32 = -20.0;
+/// Entries of a plan below this become zero, for the sake of the products that follow.
+const NEGLIGIBLE: f32 = 1e-15;
+
+/// The fewest entries in one parallel job, and the most jobs. Both depend on the shape alone.
+const JOB: usize = 1 << 17;
+const MAX_JOBS: usize = 32;
+const LANES: usize = 32;
+
+/// Finds the plan `T` that minimises `⟨T, costs⟩ − ε · entropy(T)`, on the host.
+///
+/// Each row of `T` sums to one, and each column to `rows / columns`.
+#[derive(Clone, Copy, Debug)]
+pub struct Sinkhorn {
+    pub epsilon: f32,
+    /// The Euclidean norm of the errors of the column sums at which to stop.
+    pub tolerance: f32,
+    pub max_rounds: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Transport {
+    pub plan: Matrix,
+    /// The columns' dual variables, in the units of the costs: a warm start for similar costs.
+    pub potentials: Vec<f32>,
+    pub rounds: usize,
+    /// What remains of the error that the tolerance bounds. Row sums are always right.
+    pub error: f32,
+}
+
+impl Sinkhorn {
+    /// Costs that are not finite may give a plan that is not finite, never a panic.
+    pub fn solve(&self, costs: &Matrix) -> Transport {
+        self.solve_from(costs, &vec![0.0; costs.columns()])
+    }
+
+    /// Starts from the `potentials` of an earlier solution.
+    pub fn solve_from(&self, costs: &Matrix, potentials: &[f32]) -> Transport {
+        assert!(costs.rows() > 0 && costs.columns() > 0 && potentials.len() == costs.columns(), "{costs:?}");
+        let column_sum = costs.rows() as f32 / costs.columns() as f32;
+        let mut kernel = Kernel::new(costs, self.epsilon, potentials);
+        let mut sums = kernel.balance_rows();
+        let (mut rounds, mut error) = (0, f32::INFINITY);
+        while rounds < self.max_rounds.max(1) && error > self.tolerance {
+            kernel.scale_columns(sums.iter().map(|sum| column_sum / sum));
+            sums = kernel.balance_rows();
+            let errors: Vec<f32> = sums.iter().zip(&kernel.v).map(|(sum, v)| sum * v - column_sum).collect();
+            (rounds, error) = (rounds + 1, vector::norm(&errors));
+        }
+        let potentials = kernel.offsets.iter().zip(&kernel.v).map(|(offset, v)| self.epsilon * (offset + v.ln()));
+        Transport { potentials: potentials.collect(), plan: kernel.into_plan(), rounds, error }
+    }
+}
+
+/// The plan as `diag(u) · entries · diag(v)`, where `entries` is `exp(offsets − costs / ε)` with
+/// each row scaled so that its largest entry is one.
+struct Kernel<'a> {
+    costs: &'a Matrix,
+    epsilon: f32,
+    offsets: Vec<f32>,
+    entries: Vec<f32>,
+    u: Vec<f32>,
+    v: Vec<f32>,
+    job_rows: usize,
+}
+
+impl<'a> Kernel<'a> {
+    fn new(costs: &'a Matrix, epsilon: f32, potentials: &[f32]) -> Self {
+        let [rows, columns] = costs.shape();
+        let mut kernel = Self {
+            costs,
+            epsilon,
+            offsets: potentials.iter().map(|potential| potential / epsilon).collect(),
+            entries: vec![0.0; rows * columns],
+            u: vec![1.0; rows],
+            v: vec![1.0; columns],
+            job_rows: JOB.div_ceil(columns).max(rows.div_ceil(MAX_JOBS)),
+        };
+        let peaks = kernel.fill();
+        if peaks.iter().any(|&peak| peak < LOG_STARVED) {
+            kernel.offsets.iter_mut().zip(peaks).for_each(|(offset, peak)| *offset -= peak);
+            kernel.fill();
+        }
+        kernel
+    }
+
+    fn scale_columns(&mut self, v: impl Iterator<Item = f32>) {
+        self.v = v.collect();
+        if self.v.iter().any(|&v| v.max(v.recip()) > MAX_SCALING) {
+            self.offsets.iter_mut().zip(&self.v).for_each(|(offset, v)| *offset += v.ln());
+            self.v.fill(1.0);
+            self.fill();
+        }
+    }
+
+    /// Forms the entries, and gives the log of the largest in each column, before the floor.
+    fn fill(&mut self) -> Vec<f32> {
+        let (columns, offsets, sharpness) = (self.v.len(), &self.offsets, self.epsilon.recip());
+        let size = self.job_rows * columns;
+        let jobs = self.entries.par_chunks_mut(size).zip(self.costs.values().par_chunks(size));
+        let peaks = jobs.map(|(entries, costs)| {
+            let mut peaks = vec![f32::MIN; columns];
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (row, costs) in entries.chunks_exact_mut(columns).zip(costs.chunks_exact(columns)) {
+                        for (entry, (cost, offset)) in row.iter_mut().zip(costs.iter().zip(offsets)) {
+                            *entry = offset - sharpness * cost;
+                        }
+                        let top = largest(row);
+                        for (entry, peak) in row.iter_mut().zip(&mut peaks) {
+                            *peak = larger(*peak, *entry - top);
+                            *entry = exp(larger(*entry - top, LOG_FLOOR));
+                        }
+                    }
+                },
+            );
+            peaks
+        });
+        peaks.reduce_with(|a, b| a.into_iter().zip(b).map(|(a, b)| larger(a, b)).collect()).unwrap_or_default()
+    }
+
+    /// Sets `u` so that rows sum to one, and gives `uᵀ · entries`. A row serves both products
+    /// while it is in the cache, so a round reads the kernel once.
+    fn balance_rows(&mut self) -> Vec<f32> {
+        let (columns, v) = (self.v.len(), &self.v);
+        let jobs = self.entries.par_chunks(self.job_rows * columns).zip(self.u.par_chunks_mut(self.job_rows));
+        let parts = jobs.map(|(entries, u)| {
+            let mut sums = vec![0.0; columns];
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (row, u) in entries.chunks_exact(columns).zip(u) {
+                        *u = vector::dot(row, v).recip();
+                        vector::add_scaled(&mut sums, *u, row);
+                    }
+                },
+            );
+            sums
+        });
+        let mut sums = vec![0.0; columns];
+        parts.collect::<Vec<_>>().iter().for_each(|part| vector::add_scaled(&mut sums, 1.0, part));
+        sums
+    }
+
+    fn into_plan(mut self) -> Matrix {
+        let (columns, v) = (self.v.len(), &self.v);
+        self.entries.par_chunks_mut(columns).zip(&self.u).with_min_len(self.job_rows).for_each(|(row, u)| {
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (entry, v) in row.iter_mut().zip(v) {
+                        let share = u * *entry * v;
+                        *entry = if share < NEGLIGIBLE { 0.0 } else { share };
+                    }
+                },
+            );
+        });
+        self.costs.sibling(self.u.len(), columns, self.entries)
+    }
+}
+
+/// One instruction, unlike `f32::max`. It keeps an `a` that is not a number.
+#[inline(always)]
+fn larger(a: f32, b: f32) -> f32 {
+    if b > a { b } else { a }
+}
+
+#[inline(always)]
+fn largest(values: &[f32]) -> f32 {
+    let (chunks, rest) = values.as_chunks::<LANES>();
+    let mut lanes = [f32::MIN; LANES];
+    for chunk in chunks {
+        for lane in 0..LANES {
+            lanes[lane] = larger(lanes[lane], chunk[lane]);
+        }
+    }
+    lanes.iter().chain(rest).copied().fold(f32::MIN, larger)
+}
+
+/// `e^x` for `x` in [−87, 0]. The standard library's does not vectorise.
+#[inline(always)]
+fn exp(x: f32) -> f32 {
+    // Adding 1.5 · 2²³ leaves the nearest integer in the low bits.
+    const ROUND: f32 = 12_582_912.0;
+    let rounded = x * std::f32::consts::LOG2_E + ROUND;
+    let r = x - (rounded - ROUND) * std::f32::consts::LN_2;
+    let series =
+        (1.0 + r) + r * r * ((0.5 + r * (1.0 / 6.0)) + r * r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))));
+    series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
+}

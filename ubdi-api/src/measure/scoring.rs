@@ -1,0 +1,74 @@
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::{
+    Alignment, Dictionary, Spaces,
+    kernels::{CSLS_NEIGHBOURS, Neighbour, Retrieval, Retriever},
+};
+
+/// Known translations, grouped by source word.
+#[derive(Clone, Debug)]
+pub struct Gold {
+    translations: BTreeMap<usize, Vec<usize>>,
+    uncovered: usize,
+}
+
+/// Scores over the covered source words, each in [0, 1].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Evaluation {
+    pub p_at_1: f64,
+    pub p_at_5: f64,
+    pub p_at_10: f64,
+    /// The mean reciprocal rank of the best-ranked translation, among all candidates.
+    pub mrr: f64,
+    /// The share of the gold source words that have a pair in both vocabularies.
+    pub coverage: f64,
+    /// How many source words were scored.
+    pub queries: usize,
+}
+
+impl Gold {
+    /// `uncovered` counts the source words that had no pair in the vocabularies.
+    /// There is nothing to score, and so no `Gold`, without a pair.
+    pub fn new(pairs: &Dictionary, uncovered: usize) -> Option<Self> {
+        let mut translations = BTreeMap::<_, Vec<_>>::new();
+        pairs.pairs().iter().for_each(|pair| translations.entry(pair.source).or_default().push(pair.target));
+        (!translations.is_empty()).then_some(Self { translations, uncovered })
+    }
+
+    /// Scores an alignment by CSLS, with every loaded word as a candidate.
+    pub fn score(&self, spaces: &Spaces, alignment: &Alignment) -> Evaluation {
+        let shared = spaces.raw().under(alignment.transforms(spaces)).unit();
+        let (x, y) = shared.vectors();
+        self.evaluate(&Retriever::new(x, y, Retrieval::Csls { k: CSLS_NEIGHBOURS }))
+    }
+
+    pub fn evaluate(&self, retriever: &Retriever) -> Evaluation {
+        let (queries, answers): (Vec<usize>, Vec<_>) = self.translations.iter().unzip();
+        let ranks = retriever.map_scores(&queries, |query, scores| best_rank(scores, answers[query]));
+        let mean =
+            |credit: &dyn Fn(usize) -> f64| ranks.iter().map(|&rank| credit(rank)).sum::<f64>() / ranks.len() as f64;
+        let precision = |k: usize| mean(&|rank| f64::from(rank <= k));
+        Evaluation {
+            p_at_1: precision(1),
+            p_at_5: precision(5),
+            p_at_10: precision(10),
+            mrr: mean(&|rank| 1.0 / rank as f64),
+            coverage: queries.len() as f64 / (queries.len() + self.uncovered) as f64,
+            queries: queries.len(),
+        }
+    }
+}
+
+/// The rank, from 1, of the best-ranked answer. Ties go to the lowest index.
+fn best_rank(scores: &[f32], answers: &[usize]) -> usize {
+    let best = answers
+        .iter()
+        .map(|&answer| Neighbour::new(answer, scores[answer]))
+        .min_by(Neighbour::best_first)
+        .unwrap_or_default();
+    let (earlier, later) = scores.split_at(best.index());
+    1 + earlier.iter().filter(|&&score| score >= best.score).count()
+        + later.iter().filter(|&&score| score > best.score).count()
+}
