@@ -119,6 +119,11 @@ impl Space {
         Self { transform, vectors: Arc::default(), ..self.clone() }
     }
 
+    /// The vectors of every loaded word, as loaded.
+    pub fn raw_vectors(&self) -> &Matrix {
+        &self.raw
+    }
+
     /// Every loaded word, as loaded.
     pub fn raw(&self) -> Self {
         Self::new(self.vocabulary.clone(), self.raw.clone())

@@ -26,6 +26,8 @@ pub struct Evaluation {
     pub coverage: f64,
     /// How many source words were scored.
     pub queries: usize,
+    /// How many target words each could choose from.
+    pub candidates: usize,
 }
 
 impl Gold {
@@ -57,6 +59,7 @@ impl Gold {
             mrr: mean(&|rank| 1.0 / rank as f64),
             coverage: queries.len() as f64 / (queries.len() + self.uncovered) as f64,
             queries: queries.len(),
+            candidates: retriever.candidates(),
         }
     }
 }

@@ -23,6 +23,12 @@ pub enum Retrieval {
     InvertedSoftmax { beta: f32 },
 }
 
+impl Default for Retrieval {
+    fn default() -> Self {
+        Self::Csls { k: CSLS_NEIGHBOURS }
+    }
+}
+
 /// Scores rows of `x` against every row of `y`. Both must have unit or zero rows.
 pub struct Retriever {
     x: Matrix,
@@ -48,6 +54,10 @@ impl Retriever {
     pub fn csls(x: &Matrix, y: &Matrix, k: usize, y_penalties: Vec<f32>) -> Self {
         assert_eq!(y_penalties.len(), y.rows());
         Self { x: x.clone(), y: y.clone(), retrieval: Retrieval::Csls { k }, y_penalties }
+    }
+
+    pub fn candidates(&self) -> usize {
+        self.y.rows()
     }
 
     /// Calls `read(position in queries, scores of every candidate)` for each of the given rows of `x`.

@@ -1,0 +1,3 @@
+# VecMap's supervised method; needs --dictionary
+initializer: dictionary
+refiners: [reweight]

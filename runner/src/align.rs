@@ -1,0 +1,20 @@
+use serde::Serialize;
+use ubdi_api::{Context, Settings, Spaces, StageReport};
+
+use crate::{Config, Model, Result};
+
+/// What a run did.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    /// Whether the run was stopped early, with the best that it had then.
+    pub interrupted: bool,
+    pub stages: Vec<StageReport>,
+}
+
+/// Runs a pipeline on the backend of `spaces`. The seed and the effort are those of `config`.
+pub fn align(spaces: &Spaces, config: &Config, settings: Settings) -> Result<(Model, Report)> {
+    let mut cx = Context::new(Settings { seed: config.seed, effort: config.effort, ..settings });
+    let alignment = config.pipeline().run(spaces, &mut cx)?;
+    let report = Report { interrupted: cx.is_interrupted(), stages: cx.reports().to_vec() };
+    Ok((Model::new(&spaces.under(alignment.transforms(spaces)), config, &report), report))
+}

@@ -1,0 +1,112 @@
+//! What `align` and `demo` share: choosing a pipeline, running it, and saying how it went.
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+    sync::Arc,
+    time::Instant,
+};
+
+use clap::{
+    Args,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use serde::Serialize;
+use ubdi_api::{
+    Effort, Interrupt, Settings, Spaces,
+    kernels::Retrieval,
+    measure::{Evaluation, Gold},
+};
+
+use super::{Console, evaluate::write_evaluation, progress};
+use crate::{Config, Destination, Report, Result};
+
+const DEFAULT_PRESET: &str = "vecmap";
+
+#[derive(Args)]
+#[command(next_help_heading = "Method")]
+pub struct Method {
+    /// A built-in pipeline; `ubdi plugins` lists them
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_PRESET)]
+    preset: String,
+    /// A pipeline in YAML, such as the pipeline.yaml of a saved model
+    #[arg(long, value_name = "FILE", conflicts_with = "preset")]
+    config: Option<PathBuf>,
+    /// Change one setting, as in `sdi.patience=20` or `refiners=[procrustes]`
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+    /// The seed of every random choice [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How long to keep searching while the result is unsure [default: normal]
+    #[arg(long, value_parser = PossibleValuesParser::new(["quick", "normal", "thorough"]).try_map(|name| serde_json::from_value::<Effort>(name.into())))]
+    effort: Option<Effort>,
+}
+
+impl Method {
+    pub fn config(&self) -> Result<Config> {
+        let config = self.config.as_deref().map_or_else(|| Config::preset(&self.preset), Config::from_file)?;
+        let config = self.set.iter().try_fold(config, |config, assignment| config.set(assignment))?;
+        Ok(Config { seed: self.seed.unwrap_or(config.seed), effort: self.effort.unwrap_or(config.effort), ..config })
+    }
+}
+
+/// A run whose inputs have all been read and checked.
+pub struct Job {
+    pub spaces: Spaces,
+    pub config: Config,
+    pub gold: Option<Gold>,
+    pub destination: Option<Destination>,
+    pub started: Instant,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    #[serde(flatten)]
+    report: Report,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evaluation: Option<Evaluation>,
+}
+
+impl Job {
+    pub fn run(self, console: &Console) -> Result<ExitCode> {
+        let observer = Arc::new(progress::observer(console.clone()));
+        let settings =
+            Settings { interrupt: interrupt_on_ctrl_c(console), observer: Some(observer), ..Settings::default() };
+        let (model, report) = crate::align(&self.spaces, &self.config, settings)?;
+        if let Some(destination) = &self.destination {
+            model.save(destination)?;
+        }
+        let evaluation = self.gold.as_ref().map(|gold| model.evaluate(gold, Retrieval::default()));
+        let outcome = Outcome { report, seconds: self.started.elapsed().as_secs_f64(), evaluation };
+        console.result(&outcome, |out| outcome.write(out))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Outcome {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        if let Some(evaluation) = &self.evaluation {
+            write_evaluation(out, evaluation)?;
+        }
+        writeln!(out, "{} after {:.1} s", if self.report.interrupted { "Interrupted" } else { "Done" }, self.seconds)
+    }
+}
+
+fn interrupt_on_ctrl_c(console: &Console) -> Interrupt {
+    let interrupt = Interrupt::default();
+    let (flag, handler_console) = (interrupt.clone(), console.clone());
+    let handler = move || {
+        if flag.is_raised() {
+            std::process::exit(130);
+        }
+        flag.raise();
+        handler_console.warn("interrupted: keeping the best result so far; press Ctrl-C again to quit without it");
+    };
+    if let Err(cause) = ctrlc::set_handler(handler) {
+        console.warn(&format!("Ctrl-C will not keep the result: {cause}"));
+    }
+    interrupt
+}

@@ -1,0 +1,83 @@
+//! The `ubdi` command. Results go to standard output, progress and warnings to standard error.
+
+mod align;
+mod console;
+mod demo;
+mod evaluate;
+mod job;
+mod machine;
+mod plugins;
+mod progress;
+mod translate;
+
+use std::{io, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+use self::{console::Console, machine::Machine};
+use crate::{Error, Result};
+
+/// Find the map between two embedding spaces, and the dictionary, without any translations.
+#[derive(Parser)]
+#[command(
+    name = "ubdi",
+    version,
+    after_help = "Exit status: 0 done, 1 error, 2 usage, 3 `align` finished with the verdict `failed`."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    machine: Machine,
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "Output")]
+    json: bool,
+    /// Print no progress; warnings and errors still show
+    #[arg(long, short, global = true, help_heading = "Output")]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Align a built-in synthetic pair, offline, in seconds
+    Demo(demo::Demo),
+    /// Align two spaces and save the model
+    Align(align::Align),
+    /// Score a saved model against known translations
+    Evaluate(evaluate::Evaluate),
+    /// Print the best translations of words, with their scores
+    Translate(translate::Translate),
+    /// List the plugins and presets, or show one of them
+    Plugins(plugins::Plugins),
+}
+
+/// Runs the command line of this process, with every plugin that is linked into it.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.json, cli.quiet);
+    let outcome = cli.run(&console);
+    console.clear();
+    match outcome {
+        Ok(status) => status,
+        // The reader has all that it wants, as `head` does.
+        Err(Error::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            console.error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+impl Cli {
+    fn run(&self, console: &Console) -> Result<ExitCode> {
+        let backend = self.machine.start(console)?;
+        match &self.command {
+            Command::Demo(command) => return command.run(&backend, console),
+            Command::Align(command) => return command.run(&backend, console),
+            Command::Evaluate(command) => command.run(&backend, console)?,
+            Command::Translate(command) => command.run(&backend, console)?,
+            Command::Plugins(command) => command.run(console)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

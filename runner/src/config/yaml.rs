@@ -1,0 +1,31 @@
+//! The only module that names the YAML library, which is no longer maintained.
+
+use serde::{Serialize, de::DeserializeOwned};
+
+/// What is wrong with a YAML text, and where.
+pub struct Fault {
+    pub message: String,
+    line: Option<usize>,
+}
+
+impl Fault {
+    pub fn in_file(&self, origin: &str) -> String {
+        match self.line {
+            Some(line) => format!("{origin}, line {line}: {}", self.message),
+            None => format!("{origin}: {}", self.message),
+        }
+    }
+}
+
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
+    serde_yaml::from_str(text).map_err(|error| {
+        let place = error.location();
+        let suffix = place.as_ref().map(|place| format!(" at line {} column {}", place.line(), place.column()));
+        let message = error.to_string().replacen(&suffix.unwrap_or_default(), "", 1);
+        Fault { message: super::with_nearest_name(message), line: place.map(|place| place.line()) }
+    })
+}
+
+pub fn write(value: &impl Serialize) -> String {
+    serde_yaml::to_string(value).expect("a configuration holds only maps, lists and scalars")
+}
