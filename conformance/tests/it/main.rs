@@ -1,0 +1,4 @@
+mod broken;
+mod shipped;
+
+use ubdi_plugins as _;
