@@ -69,7 +69,7 @@ impl Sinkhorn {
     }
 }
 
-/// The plan as `diag(u) · entries · diag(v)`, where `entries` is `exp(offsets − costs / ε)` with
+/// The plan as `diag(u) · entries · diag(v)`, where `entries` is `vector::exp(offsets − costs / ε)` with
 /// each row scaled so that its largest entry is one.
 struct Kernel<'a> {
     costs: &'a Matrix,
@@ -127,7 +127,7 @@ impl<'a> Kernel<'a> {
                         let top = largest(row);
                         for (entry, peak) in row.iter_mut().zip(&mut peaks) {
                             *peak = larger(*peak, *entry - top);
-                            *entry = exp(larger(*entry - top, LOG_FLOOR));
+                            *entry = vector::exp(larger(*entry - top, LOG_FLOOR));
                         }
                     }
                 },
@@ -193,16 +193,4 @@ fn largest(values: &[f32]) -> f32 {
         }
     }
     lanes.iter().chain(rest).copied().fold(f32::MIN, larger)
-}
-
-/// `e^x` for `x` in [−87, 0]. The standard library's does not vectorise.
-#[inline(always)]
-fn exp(x: f32) -> f32 {
-    // Adding 1.5 · 2²³ leaves the nearest integer in the low bits.
-    const ROUND: f32 = 12_582_912.0;
-    let rounded = x * std::f32::consts::LOG2_E + ROUND;
-    let r = x - (rounded - ROUND) * std::f32::consts::LN_2;
-    let series =
-        (1.0 + r) + r * r * ((0.5 + r * (1.0 / 6.0)) + r * r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))));
-    series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
 }

@@ -66,3 +66,31 @@ pub fn mean(values: impl IntoIterator<Item = f32>) -> f64 {
         values.into_iter().fold((0.0, 0usize), |(sum, count), value| (sum + f64::from(value), count + 1));
     sum / count.max(1) as f64
 }
+
+/// `e^x` for `x` in [−87, 87]. The standard library's does not vectorise.
+#[inline(always)]
+pub fn exp(x: f32) -> f32 {
+    // Adding 1.5 · 2²³ leaves the nearest integer in the low bits.
+    const ROUND: f32 = 12_582_912.0;
+    let rounded = x * std::f32::consts::LOG2_E + ROUND;
+    let r = x - (rounded - ROUND) * std::f32::consts::LN_2;
+    let series =
+        (1.0 + r) + r * r * ((0.5 + r * (1.0 / 6.0)) + r * r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))));
+    series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
+}
+
+/// An integer that orders as `value` does.
+#[inline(always)]
+pub(crate) const fn key(value: f32) -> i32 {
+    flip_negative(value.to_bits() as i32)
+}
+
+#[inline(always)]
+pub(crate) const fn from_key(key: i32) -> f32 {
+    f32::from_bits(flip_negative(key) as u32)
+}
+
+#[inline(always)]
+const fn flip_negative(bits: i32) -> i32 {
+    bits ^ ((bits >> 31) & i32::MAX)
+}
