@@ -69,7 +69,7 @@ impl Sinkhorn {
     }
 }
 
-/// The plan as `diag(u) · entries · diag(v)`, where `entries` is `vector::exp(offsets − costs / ε)` with
+/// The plan as `diag(u) · entries · diag(v)`, where `entries` is `exp(offsets − costs / ε)` with
 /// each row scaled so that its largest entry is one.
 struct Kernel<'a> {
     costs: &'a Matrix,
