@@ -1,6 +1,10 @@
 //! Opening files and pipes, compressed or not.
 
-use std::{fs::File, io, path::Path};
+use std::{
+    fs::File,
+    io::{self, Seek},
+    path::Path,
+};
 
 use crate::{
     error::{Error, InFile},
@@ -17,8 +21,25 @@ pub fn name_of(path: &Path) -> String {
     if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
 }
 
+/// What follows `scheme:` in a source such as `hf:OWNER/MODEL`.
+pub fn named<'a>(source: &'a Path, scheme: &str) -> Option<&'a str> {
+    source.to_str()?.strip_prefix(scheme)?.strip_prefix(':')
+}
+
 pub fn open(path: &Path) -> Result<Input> {
     decompressed(if is_standard_stream(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// The contents of an input that starts with `magic`, as a file to seek in. A pipe or an archive is copied to one.
+pub fn seekable(path: &Path, mut input: Input, magic: &[u8]) -> Result<File> {
+    if !is_standard_stream(path) && path.is_file() && parse::peek(Box::new(File::open(path)?), magic.len())?.0 == magic
+    {
+        return Ok(File::open(path)?);
+    }
+    let mut copy = tempfile::tempfile()?;
+    io::copy(&mut input, &mut copy)?;
+    copy.rewind()?;
+    Ok(copy)
 }
 
 fn decompressed(input: Input) -> Result<Input> {
@@ -27,7 +48,22 @@ fn decompressed(input: Input) -> Result<Input> {
     if head.len() < 10 || (head.starts_with(b"BZ") && !head.ends_with(b"1AY&SY")) {
         return Ok(input);
     }
-    Ok(niffler::send::get_reader(input).map_err(|error| error.to_string())?.0)
+    Ok(match niffler::send::get_reader(input).map_err(|error| error.to_string())? {
+        (plain, niffler::send::compression::Format::No) => plain,
+        (unpacked, _) => Box::new(Unpacked(unpacked)),
+    })
+}
+
+/// Puts a decompressor's errors in the user's terms.
+struct Unpacked(Input);
+
+impl io::Read for Unpacked {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|error| match error.raw_os_error() {
+            Some(_) => error,
+            None => io::Error::other(format!("the archive is damaged or cut short ({error}); download it again")),
+        })
+    }
 }
 
 /// The whole of a text file of at most `limit` bytes, in UTF-8 or, with a byte-order mark, UTF-16.

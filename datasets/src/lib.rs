@@ -1,20 +1,19 @@
-//! Reading and writing vectors and dictionaries, and synthetic spaces.
+//! Reading and writing vectors and dictionaries, downloads, and synthetic spaces.
 
 mod error;
 mod input;
-mod load;
 mod notice;
 mod pairs;
 mod parse;
-mod reader;
+mod remote;
 pub mod synthetic;
+mod vectors;
 mod write;
 
 pub use error::Error;
 pub use input::read_text;
-pub use load::{LoadOptions, load_space};
 pub use notice::{Notice, Notify};
-pub use pairs::{MatchedPairs, load_pairs, warn_of_overlap, write_pairs};
+pub use pairs::{MatchedPairs, load_pairs, load_seed_pairs, paired_rows, warn_of_overlap, write_pairs};
 pub use parse::limits;
-pub use reader::{Block, VectorReader};
-pub use write::save_space;
+pub use vectors::{Block, LoadOptions, VectorReader, load_space, subword_vectors};
+pub use write::{Converted, VectorWriter, convert, save_space};

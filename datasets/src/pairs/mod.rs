@@ -16,6 +16,7 @@ use crate::{
     error::InFile,
     input,
     parse::{Result, delimited::Table, excerpt, limits},
+    remote::papers,
 };
 
 /// Other columns replace the first two only if they cover this many times as many entries.
@@ -33,10 +34,37 @@ pub struct MatchedPairs {
 }
 
 /// Reads a dictionary, finds its words in the vocabularies and reports the coverage.
+///
+/// The source is a file, `-`, or `muse:fi-en`, which here means MUSE's test dictionary.
 pub fn load_pairs(source: &Path, vocabularies: Sides<&Vocabulary>, notify: Notify) -> Result<MatchedPairs, Error> {
+    load(source, "test", vocabularies, notify)
+}
+
+/// Like [`load_pairs`], but `muse:fi-en` means MUSE's training dictionary.
+pub fn load_seed_pairs(source: &Path, vocabularies: Sides<&Vocabulary>, notify: Notify) -> Result<MatchedPairs, Error> {
+    load(source, "train", vocabularies, notify)
+}
+
+fn load(source: &Path, split: &str, vocabularies: Sides<&Vocabulary>, notify: Notify) -> Result<MatchedPairs, Error> {
     let name = input::name_of(source);
-    let text = input::read_text(source, limits::LIST_BYTES)?;
+    let path = match input::named(source, "muse") {
+        Some(languages) => papers::muse(languages, split, notify).in_file(&name)?,
+        None => source.into(),
+    };
+    let text = input::read_text(&path, limits::LIST_BYTES)?;
     Matcher { name: &name, lookups: vocabularies.map(Lookup::new), notify }.run(&text).in_file(&name)
+}
+
+/// Each row with the row of the same number, for two files that describe the same things in the same order.
+pub fn paired_rows(vocabularies: Sides<&Vocabulary>) -> Result<Dictionary, Error> {
+    let Sides { source, target } = vocabularies.map(Vocabulary::len);
+    if source != target {
+        return Err(Error::new(
+            "paired rows",
+            format!("the source has {source} and the target has {target}; they must be equally many"),
+        ));
+    }
+    Ok((0..source).map(|row| Pair::new(row, row)).collect())
 }
 
 /// Warns if seed pairs and gold pairs share source words, which makes the score too high.

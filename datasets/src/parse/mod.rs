@@ -1,12 +1,21 @@
 //! Parsers of untrusted bytes. They use nothing else in this crate, so `fuzz/` builds them alone.
 
 pub mod delimited;
+mod element;
+pub mod fasttext;
 pub mod limits;
 mod lines;
+pub mod lists;
+pub mod matrix;
+pub mod npy;
+pub mod tensors;
 pub mod text;
+pub mod tokens;
+pub mod word2vec;
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
+pub use element::Element;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub type Result<T, E = Problem> = std::result::Result<T, E>;
@@ -72,6 +81,15 @@ impl Shape {
             return Err(format!("the file is empty: its header claims {rows} words of {width} numbers").into());
         }
         Ok(Self { rows: Some(rows as usize), width: width as usize })
+    }
+
+    /// The problem with a file that ends after `rows` rows.
+    pub fn cut_short(&self, rows: usize) -> Problem {
+        let claimed = self.rows.unwrap_or_default();
+        Problem::Invalid(format!(
+            "the header claims {claimed} words, but the file ends after {rows}; download it again, or correct the \
+             header if it was cut on purpose"
+        ))
     }
 }
 

@@ -1,28 +1,168 @@
+//! Writing vector files. A file appears whole or not at all.
+
+mod draft;
+mod format;
+mod output;
+
 use std::{
-    io::{BufWriter, Write},
-    path::Path,
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
 };
 
-use ubdi_api::Space;
+pub(crate) use draft::Draft;
+use format::Format;
+pub(crate) use format::without_compression;
+use output::Output;
+use rayon::prelude::*;
+use ubdi_api::{Matrix, Space};
 
-use crate::{Error, Notify, error::InFile};
+use crate::{
+    Error, LoadOptions, Notice, Notify, VectorReader,
+    error::InFile,
+    load_space,
+    notice::Tally,
+    parse::{Result, excerpt, limits},
+    vectors::{is_row_number, word_list_of},
+};
 
-/// Writes a space as text. The file appears whole or not at all.
-pub fn save_space(space: &Space, path: &Path, _notify: Notify) -> Result<(), Error> {
-    let write = || -> std::io::Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file = BufWriter::new(tempfile::NamedTempFile::new_in(folder)?);
-        writeln!(file, "{} {}", space.len(), space.width())?;
-        for (word, row) in space.words().iter().zip(space.vectors().iter_rows()) {
-            write!(file, "{word}")?;
-            for (column, value) in row.iter().enumerate() {
-                let tab = column == 0 && crate::parse::text::needs_tab(word.as_bytes());
-                write!(file, "{}{value}", if tab { '\t' } else { ' ' })?;
-            }
-            writeln!(file)?;
+/// The values that one thread encodes at a time, and how many such pieces are held at once.
+const PIECE_VALUES: usize = 1 << 15;
+const PIECES: usize = 64;
+
+/// The size of what was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Converted {
+    pub words: usize,
+    pub width: usize,
+}
+
+/// Writes a space in the format that the extension of `path` chooses. `-` is text on standard output.
+pub fn save_space(space: &Space, path: &Path, notify: Notify) -> Result<(), Error> {
+    let mut writer = VectorWriter::create(path, space.width(), Some(space.len()), notify)?;
+    let mut words = space.words();
+    for vectors in space.blocks() {
+        writer.write(words.split_off(..vectors.rows()).expect("one word for each row"), &vectors)?;
+    }
+    writer.finish().map(drop)
+}
+
+/// Copies a source to a file of another format, a block at a time unless the words are to be reordered.
+pub fn convert(source: &Path, path: &Path, options: &LoadOptions, notify: Notify) -> Result<Converted, Error> {
+    Format::of(&without_compression(path).0).in_file(path.display())?;
+    if options.frequencies.is_none() {
+        return copy(VectorReader::open(source, options, notify)?, path, notify);
+    }
+    let space = load_space(source, options, notify)?;
+    save_space(&space, path, notify)?;
+    Ok(Converted { words: space.len(), width: space.width() })
+}
+
+pub(crate) fn copy(reader: VectorReader, path: &Path, notify: Notify) -> Result<Converted, Error> {
+    let mut writer = VectorWriter::create(path, reader.width(), reader.expected_words(), notify)?;
+    for block in reader {
+        let block = block?;
+        writer.write(&block.words, &block.vectors)?;
+    }
+    writer.finish()
+}
+
+/// Writes a vector file a block at a time. Nothing appears until [`finish`](Self::finish).
+pub struct VectorWriter<'a> {
+    path: PathBuf,
+    format: Format,
+    output: Output,
+    written: Converted,
+    /// The text of the word list, for a format that needs one.
+    word_list: String,
+    only_numbers: bool,
+    spaced_words: Tally,
+    notify: Notify<'a>,
+}
+
+impl<'a> VectorWriter<'a> {
+    /// A wrong or missing number of `expected_words` costs only a copy of the file.
+    pub fn create(path: &Path, width: usize, expected_words: Option<usize>, notify: Notify<'a>) -> Result<Self, Error> {
+        let (unpacked, compression) = without_compression(path);
+        let format = Format::of(&unpacked).in_file(path.display())?;
+        let gap = format.header(expected_words.unwrap_or(0), width).len();
+        Ok(Self {
+            path: path.into(),
+            format,
+            output: Output::create(path, compression, gap).map_err(unwritable).in_file(path.display())?,
+            written: Converted { words: 0, width },
+            word_list: String::new(),
+            only_numbers: true,
+            spaced_words: Tally::default(),
+            notify,
+        })
+    }
+
+    pub fn write(&mut self, words: &[String], vectors: &Matrix) -> Result<(), Error> {
+        assert_eq!(vectors.shape(), [words.len(), self.written.width], "one vector of the file's width for each word");
+        self.note(words, vectors).in_file(self.path.display())?;
+        let (format, width) = (self.format, self.written.width.max(1));
+        let rows = PIECE_VALUES.div_ceil(width);
+        let encode = |(words, values): (&[String], &[f32])| {
+            let mut bytes = Vec::new();
+            words.iter().zip(values.chunks(width)).for_each(|(word, row)| format.append_row(word, row, &mut bytes));
+            bytes
+        };
+        for (words, values) in words.chunks(PIECES * rows).zip(vectors.values().chunks(PIECES * rows * width)) {
+            let pieces: Vec<Vec<u8>> =
+                words.par_chunks(rows).zip(values.par_chunks(rows * width)).map(encode).collect();
+            let written = pieces.iter().try_for_each(|piece| self.output.body().write_all(piece));
+            written.map_err(unwritable).in_file(self.path.display())?;
         }
-        file.into_inner()?.persist(path)?;
         Ok(())
-    };
-    write().in_file(path.display())
+    }
+
+    /// Refuses what would not read back, and keeps what is to be said or written of the words.
+    fn note(&mut self, words: &[String], vectors: &Matrix) -> Result<()> {
+        if !vectors.is_finite() {
+            return Err("a value is not a finite number".into());
+        }
+        for word in words {
+            if word.contains(['\n', '\0']) || word.len() > limits::WORD_BYTES {
+                return Err(
+                    format!("the word {} cannot be written: it is not one short line of text", excerpt(word)).into()
+                );
+            }
+            self.only_numbers &= is_row_number(self.written.words, word);
+            self.written.words += 1;
+            if !self.format.holds_words() {
+                self.word_list.extend([word, "\n"]);
+            } else if word.contains([' ', '\t']) {
+                self.spaced_words.add(|| format!("{} holds a space, so other tools cannot read it", excerpt(word)));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Converted, Error> {
+        let (name, list_path) = (self.path.display().to_string(), word_list_of(&self.path));
+        let has_list = !self.format.holds_words() && !self.only_numbers;
+        let publish = || -> io::Result<()> {
+            let vectors = self.output.complete(&self.format.header(self.written.words, self.written.width))?;
+            if has_list {
+                let mut list = Draft::new(&list_path)?;
+                list.file().write_all(self.word_list.as_bytes())?;
+                list.publish()?;
+            } else if !self.format.holds_words() && list_path.is_file() {
+                // It belongs to the matrix that is being replaced.
+                fs::remove_file(&list_path)?;
+            }
+            vectors.map_or(Ok(()), Draft::publish)
+        };
+        publish().map_err(unwritable).in_file(&name)?;
+        if has_list {
+            (self.notify)(Notice::Info(format!("{name}: its words are in {}", list_path.display())));
+        }
+        self.spaced_words.warn(&name, self.notify);
+        Ok(self.written)
+    }
+}
+
+fn unwritable(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write it: {error}"))
 }

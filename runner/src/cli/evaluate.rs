@@ -5,11 +5,11 @@ use std::{
 
 use clap::{Args, ValueEnum};
 use ubdi_api::{
-    Backend, Sides, Vocabulary,
+    Backend, Dictionary, Sides, Vocabulary,
     kernels::Retrieval,
     measure::{Evaluation, Gold},
 };
-use ubdi_datasets::load_pairs;
+use ubdi_datasets::{load_pairs, warn_of_overlap};
 
 use super::Console;
 use crate::{Error, Model, Result};
@@ -48,7 +48,7 @@ fn positive(text: &str) -> Result<f32, &'static str> {
 impl Evaluate {
     pub fn run(&self, backend: &Backend, console: &Console) -> Result<()> {
         let model = Model::load(&self.model)?.on(backend);
-        let gold = load_gold(&self.gold, model.spaces().map(|space| space.vocabulary().as_ref()), console)?;
+        let gold = load_gold(&self.gold, model.spaces().map(|space| space.vocabulary().as_ref()), None, console)?;
         let retrieval = match self.retrieval {
             Ranking::Csls => Retrieval::default(),
             Ranking::Nn => Retrieval::Nearest,
@@ -60,8 +60,17 @@ impl Evaluate {
     }
 }
 
-pub fn load_gold(path: &Path, vocabularies: Sides<&Vocabulary>, console: &Console) -> Result<Gold> {
-    let pairs = load_pairs(path, vocabularies, &|notice| console.notice(notice))?;
+pub fn load_gold(
+    path: &Path,
+    vocabularies: Sides<&Vocabulary>,
+    seeds: Option<&Dictionary>,
+    console: &Console,
+) -> Result<Gold> {
+    let notify = |notice| console.notice(notice);
+    let pairs = load_pairs(path, vocabularies, &notify)?;
+    if let Some(seeds) = seeds {
+        warn_of_overlap(seeds, &pairs.dictionary, &notify);
+    }
     Gold::new(&pairs.dictionary, pairs.uncovered)
         .ok_or_else(|| Error::Invalid(format!("{} has no pair to score", path.display())))
 }

@@ -2,12 +2,14 @@
 
 mod align;
 mod console;
+mod convert;
 mod demo;
 mod evaluate;
 mod job;
 mod machine;
 mod plugins;
 mod progress;
+mod rows;
 mod translate;
 
 use std::{io, process::ExitCode};
@@ -47,6 +49,8 @@ enum Command {
     Evaluate(evaluate::Evaluate),
     /// Print the best translations of words, with their scores
     Translate(translate::Translate),
+    /// Change the format of a vector file; the extension of OUT chooses it
+    Convert(convert::Convert),
     /// List the plugins and presets, or show one of them
     Plugins(plugins::Plugins),
 }
@@ -61,6 +65,7 @@ pub fn main() -> ExitCode {
         Ok(status) => status,
         // The reader has all that it wants, as `head` does.
         Err(Error::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Error::Data(cause)) if cause.io_kind() == Some(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
         Err(error) => {
             console.error(&error);
             ExitCode::FAILURE
@@ -76,6 +81,7 @@ impl Cli {
             Command::Align(command) => return command.run(&backend, console),
             Command::Evaluate(command) => command.run(&backend, console)?,
             Command::Translate(command) => command.run(&backend, console)?,
+            Command::Convert(command) => command.run(console)?,
             Command::Plugins(command) => command.run(console)?,
         }
         Ok(ExitCode::SUCCESS)

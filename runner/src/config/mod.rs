@@ -1,5 +1,6 @@
 //! What a run is told: the pipeline and the few settings that repeat it.
 
+mod limits;
 mod presets;
 mod yaml;
 
@@ -41,7 +42,7 @@ impl Config {
     }
 
     pub fn from_file(path: &Path) -> Result<Self> {
-        let text = std::fs::read_to_string(path).map_err(Error::file("read", path))?;
+        let text = ubdi_datasets::read_text(path, limits::BYTES)?;
         Self::from_yaml(&text, &path.display().to_string())
     }
 

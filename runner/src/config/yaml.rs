@@ -2,6 +2,8 @@
 
 use serde::{Serialize, de::DeserializeOwned};
 
+use super::limits;
+
 /// What is wrong with a YAML text, and where.
 pub struct Fault {
     pub message: String,
@@ -18,7 +20,9 @@ impl Fault {
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
-    serde_yaml::from_str(text).map_err(|error| {
+    limits::check_text(text).map_err(|message| Fault { message, line: None })?;
+    let checked = limits::check_values(serde_yaml::Deserializer::from_str(text));
+    checked.and_then(|()| serde_yaml::from_str(text)).map_err(|error| {
         let place = error.location();
         let suffix = place.as_ref().map(|place| format!(" at line {} column {}", place.line(), place.column()));
         let message = error.to_string().replacen(&suffix.unwrap_or_default(), "", 1);

@@ -67,18 +67,10 @@ impl Model {
     }
 
     fn dictionary_tsv(&self) -> io::Result<Vec<u8>> {
-        let mut table = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
-        for (word, best) in self.dictionary() {
-            table.write_record([as_text(word), as_text(best.word), format!("{:.4}", best.score)])?;
-        }
-        table.into_inner().map_err(|error| error.into_error())
+        let mut table = Vec::new();
+        ubdi_datasets::write_pairs(&mut table, self.dictionary().map(|(word, best)| (word, best.word, best.score)))?;
+        Ok(table)
     }
-}
-
-/// Puts an apostrophe before a word that a spreadsheet would run as a formula.
-fn as_text(word: &str) -> String {
-    let bare = word.trim_start_matches('\'');
-    if bare.len() > 1 && bare.starts_with(['=', '+', '-', '@']) { format!("'{word}") } else { word.to_owned() }
 }
 
 fn load(folder: &Path) -> Result<Model, String> {

@@ -4,12 +4,13 @@ use std::{collections::HashSet, path::Path};
 
 use ubdi_api::Matrix;
 
+use super::{LoadOptions, open};
 use crate::{
-    LoadOptions, Notice, Notify,
+    Notice, Notify,
     error::{Error, InFile},
     input,
     notice::Tally,
-    parse::{RawBlock, Result, Rows, excerpt, limits, text::TextRows},
+    parse::{RawBlock, Result, Rows, excerpt, limits},
 };
 
 /// The most values in a block.
@@ -30,6 +31,7 @@ pub struct VectorReader<'a> {
     rows: Box<dyn Rows>,
     notify: Notify<'a>,
     wanted: usize,
+    keep_rows: bool,
     rows_read: usize,
     seen: HashSet<Box<str>>,
     repeats: Tally,
@@ -38,20 +40,25 @@ pub struct VectorReader<'a> {
 }
 
 impl<'a> VectorReader<'a> {
+    /// Opens any source that [`load_space`](super::load_space) takes. The rows come in the file's order.
     pub fn open(source: &Path, options: &LoadOptions, notify: Notify<'a>) -> Result<Self, Error> {
-        let name = input::name_of(source);
-        let rows = Box::new(input::open(source).and_then(TextRows::open).in_file(&name)?);
-        Ok(Self {
+        let rows = open::rows(source, options, notify)?;
+        Ok(Self { keep_rows: options.keep_rows, ..Self::new(input::name_of(source), rows, options.max_words, notify) })
+    }
+
+    pub(crate) fn new(name: String, rows: Box<dyn Rows>, max_words: Option<usize>, notify: Notify<'a>) -> Self {
+        Self {
             name,
             rows,
             notify,
-            wanted: options.max_words.unwrap_or(usize::MAX),
+            wanted: max_words.unwrap_or(usize::MAX),
+            keep_rows: false,
             rows_read: 0,
             seen: HashSet::new(),
             repeats: Tally::default(),
             bad_spellings: Tally::default(),
             finished: false,
-        })
+        }
     }
 
     pub fn width(&self) -> usize {
@@ -63,8 +70,18 @@ impl<'a> VectorReader<'a> {
         self.rows.shape().rows.map(|rows| rows.min(self.wanted))
     }
 
+    /// All the remaining rows as one block.
+    pub fn read_all(mut self) -> Result<Block, Error> {
+        let (mut words, mut values) = (Vec::new(), Vec::new());
+        while let Some((more_words, more_values)) = self.next_rows()? {
+            words.extend(more_words);
+            values.extend(more_values);
+        }
+        Ok(Block { vectors: Matrix::new(words.len(), self.width(), values), words })
+    }
+
     /// The next words and their values in row-major order.
-    pub(crate) fn next_rows(&mut self) -> Result<Option<WordsAndValues>, Error> {
+    fn next_rows(&mut self) -> Result<Option<WordsAndValues>, Error> {
         if self.finished {
             return Ok(None);
         }
@@ -116,6 +133,13 @@ impl<'a> VectorReader<'a> {
                 );
             }
             if !self.seen.insert(word.as_str().into()) {
+                if self.keep_rows {
+                    return Err(format!(
+                        "{unit} {place}: {} is repeated; paired rows need distinct names",
+                        excerpt(&word)
+                    )
+                    .into());
+                }
                 self.repeats
                     .add(|| format!("{unit} {place}: {} is repeated, and keeps its first vector", excerpt(&word)));
                 continue;
@@ -132,11 +156,7 @@ impl<'a> VectorReader<'a> {
     fn finish(&mut self) -> Result<()> {
         let (read, claimed) = (self.rows_read, self.rows.shape().rows.unwrap_or(self.rows_read));
         if read < claimed && self.seen.len() < self.wanted {
-            return Err(format!(
-                "the header claims {claimed} words, but the file ends after {read}; download it again, or correct \
-                 the header if it was cut on purpose"
-            )
-            .into());
+            return Err(self.rows.shape().cut_short(read));
         }
         if self.expected_words().is_none_or(|words| words > self.seen.len()) {
             self.report_progress(Some(self.seen.len()));
