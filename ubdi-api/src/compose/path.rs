@@ -5,18 +5,40 @@ use crate::{Error, Plugin, Result, nearest_name};
 /// Sets the entry at a dotted path in a pipeline that was written out with its defaults.
 ///
 /// A path starts at the top, as in `refiners.0.sdi.patience`, or at a plugin's name, as in
-/// `sdi.patience`, which stands for every stage of that name. The last key may be a new one:
-/// reading the pipeline back checks it.
+/// `sdi.patience`, which stands for every stage of that name. With a side first, as in
+/// `source.pca.width`, it stands for that side's preprocessors alone. The last key may be a new
+/// one: reading the pipeline back checks it.
 pub fn set_path(root: &mut Value, path: &str, value: &Value) -> Result<()> {
     let keys: Vec<&str> = path.split('.').collect();
-    let is_plugin = Plugin::all().iter().any(|plugin| plugin.name == keys[0]);
-    let result = if is_plugin && keys.len() > 1 {
-        let found = set_in_stages(root, &keys, value);
-        found.and_then(|count| if count > 0 { Ok(()) } else { Err(format!("the pipeline has no stage `{}`", keys[0])) })
-    } else {
-        set(root, &keys, value)
+    let is_plugin = |name: &str| Plugin::all().iter().any(|plugin| plugin.name == name);
+    let found =
+        |name: &str, count: usize| (count > 0).then_some(()).ok_or(format!("the pipeline has no stage `{name}`"));
+    let result = match keys[..] {
+        [side @ ("source" | "target"), name, _, ..] => {
+            set_on_side(root, side, &keys[1..], value).and_then(|count| found(name, count))
+        }
+        [name, _, ..] if is_plugin(name) => set_in_stages(root, &keys, value).and_then(|count| found(name, count)),
+        _ => set(root, &keys, value),
     };
     result.map_err(|cause| Error::config(format!("cannot set `{path}`: {cause}")))
+}
+
+/// Returns how many preprocessors of that side are named `keys[0]`.
+fn set_on_side(node: &mut Value, side: &str, keys: &[&str], value: &Value) -> Result<usize, String> {
+    let in_entry = |(key, entry): (&String, &mut Value)| {
+        if key != "preprocess" {
+            return set_on_side(entry, side, keys, value);
+        }
+        if entry.is_array() {
+            *entry = json!({ "source": entry, "target": entry });
+        }
+        entry.get_mut(side).map_or(Ok(0), |list| set_in_stages(list, keys, value))
+    };
+    match node {
+        Value::Array(items) => items.iter_mut().map(|item| set_on_side(item, side, keys, value)).sum(),
+        Value::Object(map) => map.iter_mut().map(in_entry).sum(),
+        _ => Ok(0),
+    }
 }
 
 /// Returns how many stages are named `keys[0]`.
