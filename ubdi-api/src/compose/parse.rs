@@ -116,6 +116,7 @@ struct OwnParameters<A, E> {
     map: A,
     plugin: &'static Plugin,
     valid_keys: Vec<String>,
+    seen_keys: Vec<String>,
     preprocess: Option<Preprocess>,
     words: Option<Option<NonZeroUsize>>,
     handover: Option<Handover>,
@@ -133,13 +134,23 @@ impl<'de, A: MapAccess<'de>> OwnParameters<A, A::Error> {
         let schema = plugin.schema();
         let own_keys = schema["properties"].as_object().into_iter().flat_map(|properties| properties.keys().cloned());
         let valid_keys = own_keys.chain(stage_keys.iter().map(|&key| key.to_owned())).collect();
-        Self { map, plugin, valid_keys, preprocess: None, words: None, handover: None, failure: None }
+        Self {
+            map,
+            plugin,
+            valid_keys,
+            seen_keys: Vec::new(),
+            preprocess: None,
+            words: None,
+            handover: None,
+            failure: None,
+        }
     }
 
     fn next_own_key(&mut self) -> Result<Option<String>, A::Error> {
         loop {
             let (name, valid) = (self.plugin.name, &self.valid_keys);
             let known = |key: &str| match nearest_name(key, valid.iter().map(String::as_str)) {
+                _ if self.seen_keys.iter().any(|seen| seen == key) => Err(format!("`{name}` is given `{key}` twice")),
                 Some(nearest) if nearest == key => Ok(key.to_owned()),
                 Some(nearest) => {
                     Err(format!("`{name}` has no key `{key}`; did you mean `{nearest}`? It takes {}", valid.join(", ")))
@@ -147,6 +158,7 @@ impl<'de, A: MapAccess<'de>> OwnParameters<A, A::Error> {
                 None => Err(format!("`{name}` takes no keys, but was given `{key}`")),
             };
             let key = self.map.next_key_seed(Name(known))?;
+            self.seen_keys.extend(key.clone());
             match key.as_deref() {
                 Some("preprocess") => self.preprocess = Some(self.map.next_value()?),
                 Some("words") if self.plugin.kind != Kind::Preprocessor => self.words = Some(self.map.next_value()?),

@@ -1,6 +1,6 @@
 use rayon::prelude::*;
 
-use crate::{Graph, Matrix, Neighbour, Neighbours, Search};
+use crate::{Graph, Matrix, Neighbour, Neighbours, Search, vector};
 
 /// The neighbourhood size of every published method.
 pub const CSLS_NEIGHBOURS: usize = 10;
@@ -67,21 +67,16 @@ impl Neighbourhoods {
     pub fn of(lists: &Neighbours, k: usize) -> Self {
         let summarize = |keys: &mut Vec<i32>, list: &[Neighbour]| {
             keys.clear();
-            keys.extend(list.iter().map(|neighbour| flip_negative(neighbour.score.to_bits() as i32)));
+            keys.extend(list.iter().map(|neighbour| vector::key(neighbour.score)));
             let first = list.len() - k.clamp(1, list.len());
             keys.select_nth_unstable(first);
-            let top = keys[first..].iter().map(|&key| f32::from_bits(flip_negative(key) as u32));
-            let penalty = if k == 0 { 0.0 } else { crate::vector::mean(top.clone()) as f32 / 2.0 };
+            let top = keys[first..].iter().map(|&key| vector::from_key(key));
+            let penalty = if k == 0 { 0.0 } else { vector::mean(top.clone()) as f32 / 2.0 };
             (penalty, (top.clone().fold(f32::MIN, f32::max), top.fold(f32::MAX, f32::min)))
         };
         let (penalties, (nearest, edges)) = lists.par_iter().map_init(Vec::new, summarize).unzip();
         Self { penalties, nearest, edges }
     }
-}
-
-/// Makes the bits of floats order as the floats do. It is its own inverse.
-fn flip_negative(bits: i32) -> i32 {
-    bits ^ ((bits >> 31) & i32::MAX)
 }
 
 /// Takes each row's best pair from the graph where no pair outside it can be better, and

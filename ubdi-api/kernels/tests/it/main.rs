@@ -1,0 +1,5 @@
+mod algebra;
+mod oracle;
+mod real;
+mod retrieval;
+mod search;
