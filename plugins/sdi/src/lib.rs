@@ -4,6 +4,8 @@
 //! only a random share of its candidates, and that share grows whenever the objective stalls.
 
 mod induction;
+mod rank_prior;
+mod sampling;
 mod schedule;
 
 use ubdi_api::{kernels::CSLS_NEIGHBOURS, prelude::*};
@@ -32,10 +34,14 @@ pub struct Sdi {
     pub direction: Direction,
     /// The neighbourhood size of CSLS; 0 matches by plain cosine.
     pub csls: usize,
-    /// How far the mapped words may move, as a share of their length, before their candidates are
-    /// searched for again; 0 searches in every round.
-    #[schemars(range(min = 0))]
-    pub drift: f32,
+    /// The most rounds between full searches, which renew the CSLS radii, the objective and the
+    /// shortlists of candidates; 1 searches in every round.
+    #[schemars(range(min = 1))]
+    pub refresh: usize,
+    /// How strongly to prefer pairs of like frequency: a score loses this times the squared
+    /// difference of the log ranks. It is off where row order is not frequency.
+    #[schemars(range(min = 0, max = 1))]
+    pub rank_prior: f32,
 }
 
 impl Default for Sdi {
@@ -48,7 +54,8 @@ impl Default for Sdi {
             max_rounds: 10_000,
             direction: Direction::Union,
             csls: CSLS_NEIGHBOURS,
-            drift: 0.3,
+            refresh: 10,
+            rank_prior: 0.0,
         }
     }
 }
@@ -73,8 +80,10 @@ impl Refiner for Sdi {
             let (matches, objective) = induction.round(&map, keep, cx.random());
             dictionary = matches.with(&pinned);
             map = dictionary.procrustes(spaces);
-            schedule.record(objective);
-            cx.objective(objective);
+            if let Some(objective) = objective {
+                schedule.record(objective);
+                cx.objective(objective);
+            }
         }
         cx.note("searches", induction.searches());
         Ok(Alignment::from_map(spaces, map).with_dictionary(dictionary))

@@ -1,0 +1,26 @@
+use ubdi_api::{RowOrder, prelude::*};
+
+/// Keeps the logs of the very first ranks, which vary most between corpora, from standing apart.
+const RANK_OFFSET: f32 = 30.0;
+
+/// A cost of `strength · (log rank − log rank)²` on each pair.
+///
+/// With `r` the scaled log rank of a word, a pair costs `(rx − ry)² / 2`. That is the product of
+/// one more coordinate, `r`, and a penalty of `r² / 2` on each word, so a search can apply it.
+pub struct RankPrior {
+    pub source: Vec<f32>,
+    pub target: Vec<f32>,
+}
+
+impl RankPrior {
+    pub fn new(strength: f32, spaces: &Spaces) -> Option<Self> {
+        let by_frequency = |space: &Space| space.vocabulary().order() == RowOrder::Frequency;
+        // Centring changes no cost, and leaves more of int8's range for the vectors.
+        let middle = (spaces.source.len().max(spaces.target.len()) as f32 + RANK_OFFSET).ln() - 1.5;
+        let ranks = |space: &Space| {
+            (0..space.len()).map(|row| (2.0 * strength).sqrt() * ((row as f32 + RANK_OFFSET).ln() - middle)).collect()
+        };
+        (strength > 0.0 && by_frequency(&spaces.source) && by_frequency(&spaces.target))
+            .then(|| Self { source: ranks(&spaces.source), target: ranks(&spaces.target) })
+    }
+}
