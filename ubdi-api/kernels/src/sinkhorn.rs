@@ -2,6 +2,9 @@
 //!
 //! The rounds multiply by a kernel in f32. Scalings that grow large are absorbed into potentials
 //! in the log domain and the kernel is formed again (Schmitzer 2019), so no ε is too small for it.
+//! Momentum on the scalings' logs reaches the same plan in far fewer rounds when ε is small.
+
+use std::{array, hint};
 
 use rayon::prelude::*;
 
@@ -14,6 +17,8 @@ use crate::{
 const LOG_FLOOR: f32 = -50.0;
 /// A scaling beyond this factor is absorbed, long before a floored entry could matter.
 const MAX_SCALING: f32 = 1e5;
+/// The most by which the log of a scaling moves in a round.
+const MAX_STEP: f32 = 30.0;
 /// No column of a solution has all its logs below this, so one that does is lifted at once.
 const LOG_STARVED: f32 = -20.0;
 /// Entries of a plan below this become zero, for the sake of the products that follow.
@@ -22,7 +27,9 @@ const NEGLIGIBLE: f32 = 1e-15;
 /// The fewest entries in one parallel job, and the most jobs. Both depend on the shape alone.
 const JOB: usize = 1 << 17;
 const MAX_JOBS: usize = 32;
-const LANES: usize = 32;
+const LANES: usize = 8;
+/// Rows that share each load of the scalings and the sums.
+const GROUP: usize = 4;
 
 /// Finds the plan `T` that minimises `⟨T, costs⟩ − ε · entropy(T)`, on the host.
 ///
@@ -57,15 +64,37 @@ impl Sinkhorn {
         let column_sum = costs.rows() as f32 / costs.columns() as f32;
         let mut kernel = Kernel::new(costs, self.epsilon, potentials);
         let mut sums = kernel.balance_rows();
+        let mut momentum = Momentum { velocity: vec![0.0; costs.columns()], run: 0.0 };
         let (mut rounds, mut error) = (0, f32::INFINITY);
         while rounds < self.max_rounds.max(1) && error > self.tolerance {
-            kernel.scale_columns(sums.iter().map(|sum| column_sum / sum));
+            kernel.scale_columns(&momentum.extend(sums.iter().map(|sum| (column_sum / sum).ln()).collect()));
             sums = kernel.balance_rows();
-            let errors: Vec<f32> = sums.iter().zip(&kernel.v).map(|(sum, v)| sum * v - column_sum).collect();
+            let errors: Vec<f32> = sums.iter().map(|sum| sum - column_sum).collect();
             (rounds, error) = (rounds + 1, vector::norm(&errors));
         }
         let potentials = kernel.offsets.iter().zip(&kernel.v).map(|(offset, v)| self.epsilon * (offset + v.ln()));
         Transport { potentials: potentials.collect(), plan: kernel.into_plan(), rounds, error }
+    }
+}
+
+/// Nesterov's momentum, dropped whenever it points downhill (O'Donoghue and Candès 2015).
+struct Momentum {
+    velocity: Vec<f32>,
+    /// Rounds since it was last dropped.
+    run: f32,
+}
+
+impl Momentum {
+    fn extend(&mut self, mut steps: Vec<f32>) -> Vec<f32> {
+        vector::add_scaled(&mut self.velocity, 1.0, &steps);
+        if vector::dot(&self.velocity, &steps) < 0.0 {
+            self.run = 0.0;
+        }
+        let share = self.run / (self.run + 3.0);
+        self.velocity.iter_mut().for_each(|velocity| *velocity *= share);
+        self.run += 1.0;
+        vector::add_scaled(&mut steps, 1.0, &self.velocity);
+        steps
     }
 }
 
@@ -91,7 +120,7 @@ impl<'a> Kernel<'a> {
             entries: vec![0.0; rows * columns],
             u: vec![1.0; rows],
             v: vec![1.0; columns],
-            job_rows: JOB.div_ceil(columns).max(rows.div_ceil(MAX_JOBS)),
+            job_rows: JOB.div_ceil(columns).max(rows.div_ceil(MAX_JOBS)).next_multiple_of(GROUP),
         };
         let peaks = kernel.fill();
         if peaks.iter().any(|&peak| peak < LOG_STARVED) {
@@ -101,8 +130,8 @@ impl<'a> Kernel<'a> {
         kernel
     }
 
-    fn scale_columns(&mut self, v: impl Iterator<Item = f32>) {
-        self.v = v.collect();
+    fn scale_columns(&mut self, logs: &[f32]) {
+        self.v.iter_mut().zip(logs).for_each(|(v, log)| *v *= vector::exp(log.clamp(-MAX_STEP, MAX_STEP)));
         if self.v.iter().any(|&v| v.max(v.recip()) > MAX_SCALING) {
             self.offsets.iter_mut().zip(&self.v).for_each(|(offset, v)| *offset += v.ln());
             self.v.fill(1.0);
@@ -137,8 +166,7 @@ impl<'a> Kernel<'a> {
         peaks.reduce_with(|a, b| a.into_iter().zip(b).map(|(a, b)| larger(a, b)).collect()).unwrap_or_default()
     }
 
-    /// Sets `u` so that rows sum to one, and gives `uᵀ · entries`. A row serves both products
-    /// while it is in the cache, so a round reads the kernel once.
+    /// Sets `u` so that rows sum to one, and gives the sums of the columns.
     fn balance_rows(&mut self) -> Vec<f32> {
         let (columns, v) = (self.v.len(), &self.v);
         let jobs = self.entries.par_chunks(self.job_rows * columns).zip(self.u.par_chunks_mut(self.job_rows));
@@ -147,17 +175,26 @@ impl<'a> Kernel<'a> {
             vectorized(
                 #[inline(always)]
                 || {
-                    for (row, u) in entries.chunks_exact(columns).zip(u) {
-                        *u = vector::dot(row, v).recip();
-                        vector::add_scaled(&mut sums, *u, row);
+                    let height = u.len();
+                    // Rows past the end repeat the last one, with no weight.
+                    let group = |first: usize| {
+                        array::from_fn(|row| &entries[(first + row).min(height - 1) * columns..][..columns])
+                    };
+                    let (mut last, mut weights) = (group(0), [0.0; GROUP]);
+                    for (first, u) in (0..).step_by(GROUP).zip(u.chunks_mut(GROUP)) {
+                        weights = dots_while_adding(group(first), v, last, weights, &mut sums).map(f32::recip);
+                        weights[u.len()..].fill(0.0);
+                        u.copy_from_slice(&weights[..u.len()]);
+                        last = group(first);
                     }
+                    dots_while_adding(last, v, last, weights, &mut sums);
                 },
             );
             sums
         });
         let mut sums = vec![0.0; columns];
         parts.collect::<Vec<_>>().iter().for_each(|part| vector::add_scaled(&mut sums, 1.0, part));
-        sums
+        sums.iter().zip(v).map(|(sum, v)| sum * v).collect()
     }
 
     fn into_plan(mut self) -> Matrix {
@@ -177,6 +214,44 @@ impl<'a> Kernel<'a> {
     }
 }
 
+/// Gives the dot products of the `next` rows with `v`, and adds the `last` rows, weighted, to `sums`.
+///
+/// The last rows are still in the cache, so a round reads the kernel from memory once, and their
+/// arithmetic hides the wait for the next.
+#[inline(always)]
+fn dots_while_adding(
+    next: [&[f32]; GROUP],
+    v: &[f32],
+    last: [&[f32]; GROUP],
+    weights: [f32; GROUP],
+    sums: &mut [f32],
+) -> [f32; GROUP] {
+    let whole = v.len() / LANES;
+    let (v_chunks, sum_chunks) = (&v.as_chunks::<LANES>().0[..whole], &mut sums.as_chunks_mut::<LANES>().0[..whole]);
+    let next_chunks: [_; GROUP] = array::from_fn(|row| &next[row].as_chunks::<LANES>().0[..whole]);
+    let last_chunks: [_; GROUP] = array::from_fn(|row| &last[row].as_chunks::<LANES>().0[..whole]);
+    let mut lanes = [[0.0; LANES]; GROUP];
+    for chunk in 0..whole {
+        let mut sum = sum_chunks[chunk];
+        for row in 0..GROUP {
+            for lane in 0..LANES {
+                lanes[row][lane] += next_chunks[row][chunk][lane] * v_chunks[chunk][lane];
+                sum[lane] += weights[row] * last_chunks[row][chunk][lane];
+            }
+        }
+        sum_chunks[chunk] = sum;
+    }
+    // Otherwise the compiler lays the lanes out for this sum, and shuffles in the loop.
+    let mut dots = hint::black_box(lanes).map(|lanes| lanes.iter().sum::<f32>());
+    for column in whole * LANES..v.len() {
+        for row in 0..GROUP {
+            dots[row] += next[row][column] * v[column];
+            sums[column] += weights[row] * last[row][column];
+        }
+    }
+    dots
+}
+
 /// One instruction, unlike `f32::max`. It keeps an `a` that is not a number.
 #[inline(always)]
 fn larger(a: f32, b: f32) -> f32 {
@@ -185,10 +260,10 @@ fn larger(a: f32, b: f32) -> f32 {
 
 #[inline(always)]
 fn largest(values: &[f32]) -> f32 {
-    let (chunks, rest) = values.as_chunks::<LANES>();
-    let mut lanes = [f32::MIN; LANES];
+    let (chunks, rest) = values.as_chunks::<{ GROUP * LANES }>();
+    let mut lanes = [f32::MIN; GROUP * LANES];
     for chunk in chunks {
-        for lane in 0..LANES {
+        for lane in 0..GROUP * LANES {
             lanes[lane] = larger(lanes[lane], chunk[lane]);
         }
     }

@@ -5,10 +5,12 @@ mod exact;
 mod gpu;
 mod graph;
 mod int8;
+mod nearest;
 mod neighbours;
 
 pub use graph::Graph;
 pub use int8::InstructionSet;
+pub use nearest::nearest;
 pub use neighbours::{Neighbour, Neighbours};
 
 use crate::{Kernel, Matrix};
@@ -16,11 +18,8 @@ use crate::{Kernel, Matrix};
 /// With fewer rows than this on either side, packing costs more than int8 saves.
 const MIN_INT8_ROWS: usize = 32;
 
-/// The row of `y` at the least Euclidean distance from each row of `x`.
-pub fn nearest(x: &Matrix, y: &Matrix) -> Vec<usize> {
-    let half_squares: Vec<f32> = y.row_dots(y).iter().map(|square| square / 2.0).collect();
-    Search::new(x, y).y_penalties(&half_squares).forward(1).best()
-}
+/// Past this many neighbours, rescoring them costs more than int8 saves.
+const MAX_INT8_K: usize = 1000;
 
 /// A search by the score `x[i] · y[j] − x_penalty[i] − y_penalty[j]`, on the backend of `x`.
 ///
@@ -82,7 +81,7 @@ impl<'a> Search<'a> {
     /// Nearly the best row of `y` for each row of `x`, and the reverse, for callers that add
     /// noise of their own: the int8 kernel does not rescore, so it may take a close second.
     pub fn rough_best(&self) -> (Vec<usize>, Vec<usize>) {
-        match self.int8_set() {
+        match self.int8_set(1) {
             Some(set) => int8::rough_best(self, set),
             None => {
                 let (forward, backward) = exact::search(self, 1, 1);
@@ -92,14 +91,16 @@ impl<'a> Search<'a> {
     }
 
     fn lists(&self, forward_k: usize, backward_k: usize) -> (Neighbours, Neighbours) {
-        let Some(set) = self.int8_set() else { return exact::search(self, forward_k, backward_k) };
+        let Some(set) = self.int8_set(forward_k.max(backward_k)) else {
+            return exact::search(self, forward_k, backward_k);
+        };
         let (forward, backward) = self.shortlists(set, forward_k, backward_k);
         (self.rescored(forward).best_of_each(forward_k), self.reversed().rescored(backward).best_of_each(backward_k))
     }
 
     /// Lists that hold the best neighbours and perhaps a few more, in no order and with no scores.
     fn candidates(&self, k: usize) -> (Neighbours, Neighbours) {
-        match self.int8_set() {
+        match self.int8_set(k) {
             Some(set) => self.shortlists(set, k, k),
             None => exact::search(self, k, k),
         }
@@ -133,9 +134,9 @@ impl<'a> Search<'a> {
         Self { x: self.y.clone(), y: self.x.clone() }
     }
 
-    fn int8_set(&self) -> Option<InstructionSet> {
+    fn int8_set(&self, k: usize) -> Option<InstructionSet> {
         match self.x.vectors.backend().kernel() {
-            Kernel::Int8(set) if self.x.len().min(self.y.len()) >= MIN_INT8_ROWS => Some(set),
+            Kernel::Int8(set) if self.x.len().min(self.y.len()) >= MIN_INT8_ROWS && k <= MAX_INT8_K => Some(set),
             _ => None,
         }
     }
