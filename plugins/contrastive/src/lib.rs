@@ -49,8 +49,8 @@ impl Default for Contrastive {
     fn default() -> Self {
         Self {
             rounds: 3,
-            steps: 10,
-            learning_rate: 10.0,
+            steps: 5,
+            learning_rate: 7.0,
             decay: 1.0,
             max_gradient: 0.15,
             negatives: 60,

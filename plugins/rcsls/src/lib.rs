@@ -39,7 +39,7 @@ impl Default for Rcsls {
     fn default() -> Self {
         Self {
             steps: 11,
-            learning_rate: 1.0,
+            learning_rate: 3.0,
             neighbours: CSLS_NEIGHBOURS,
             weight_decay: 0.0,
             spectral: false,

@@ -8,7 +8,7 @@ use ubdi_datasets::synthetic::{KnownPair, Synthetic};
 use ubdi_rcsls::Loss;
 
 fn distorted() -> KnownPair {
-    Synthetic { words: 600, noise: 0.1, distortion: 0.9, ..Synthetic::default() }.generate()
+    Synthetic { words: 600, noise: 0.1, distortion: 1.2, ..Synthetic::default() }.generate()
 }
 
 fn seeds(pair: &KnownPair) -> Dictionary {
@@ -80,7 +80,7 @@ fn it_beats_procrustes_on_distorted_spaces_from_seeds_from_a_map_and_in_batches(
     let mapped = Alignment::from_map(&pair.spaces, seeds(&pair).procrustes(&pair.spaces));
     let before = pair.accuracy(&mapped);
     for (start, batch) in [(seeded.clone(), None), (mapped, None), (seeded, Some(100))] {
-        let after = pair.accuracy(&refine(&pair, start, json!({ "learning-rate": 2, "steps": 20, "batch": batch })).0);
+        let after = pair.accuracy(&refine(&pair, start, json!({ "learning-rate": 1, "steps": 40, "batch": batch })).0);
         assert!(after > before + 0.03, "{before} to {after} with batch {batch:?}");
     }
 }
