@@ -1,10 +1,15 @@
 //! Preprocessors that normalise lengths, means and deviations.
 
-use ubdi_api::{Value, prelude::*};
+use ubdi_api::{Value, kernels::vector, prelude::*};
 
 /// What VecMap does to both spaces, and most plugins take as their default.
 pub fn unit_center_unit() -> Value {
     json!(["unit", "center", "unit"])
+}
+
+/// One origin and one scale for any space, with its shape and its relative lengths kept.
+pub fn center_rescale() -> Value {
+    json!(["center", "rescale"])
 }
 
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -28,6 +33,31 @@ register!(Plugin::preprocessor::<Center>("center", "Subtract the mean of the loa
 impl Preprocessor for Center {
     fn fit(&self, space: &Space, _: &mut Context) -> Result<Transform> {
         Ok(Step::Subtract(space.mean()).into())
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rescale {
+    /// The mean length afterwards. The default suits a GAN's learning rates.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub length: f32,
+}
+
+impl Default for Rescale {
+    fn default() -> Self {
+        Self { length: 3.0 }
+    }
+}
+
+register!(Plugin::preprocessor::<Rescale>("rescale", "Multiply all vectors by one factor, to set their mean length"));
+
+impl Preprocessor for Rescale {
+    fn fit(&self, space: &Space, _: &mut Context) -> Result<Transform> {
+        let lengths = space.blocks().flat_map(|block| block.iter_rows().map(vector::norm).collect::<Vec<_>>());
+        let mean = vector::mean(lengths) as f32;
+        let factor = if mean > 0.0 { self.length / mean } else { 1.0 };
+        Ok(Matrix::identity(space.width()).map(|entry| entry * factor).into())
     }
 }
 

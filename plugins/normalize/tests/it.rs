@@ -55,3 +55,10 @@ fn iterative_norm_shrinks_the_mean_in_every_round() {
     after.iter().for_each(assert_unit_rows);
     assert!(after.map(|x| vector::norm(&x.column_means())).is_sorted_by(|earlier, later| *later < earlier / 2.0));
 }
+
+#[test]
+fn rescale_sets_the_mean_length_and_keeps_the_ratios() {
+    let x = Matrix::new(2, 2, vec![30.0, 40.0, 0.0, 150.0]);
+    let rescaled = apply(json!([{ "rescale": { "length": 2 } }]), &x);
+    assert_abs_diff_eq!(rescaled.values(), [0.6, 0.8, 0.0, 3.0].as_slice(), epsilon = 1e-6);
+}
