@@ -1,0 +1,4 @@
+mod losses;
+mod network;
+mod tensor;
+mod training;
