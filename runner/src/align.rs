@@ -1,11 +1,15 @@
 use serde::Serialize;
-use ubdi_api::{Context, Settings, Spaces, StageReport};
+use ubdi_api::{Context, Provenance, Settings, Spaces, StageReport, measure::Judgement};
 
 use crate::{Config, Model, Result};
 
 /// What a run did.
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
+    #[serde(flatten)]
+    pub judgement: Judgement,
+    /// What the result learned from, besides the vectors.
+    pub used: Provenance,
     /// Whether the run was stopped early, with the best that it had then.
     pub interrupted: bool,
     pub stages: Vec<StageReport>,
@@ -15,6 +19,12 @@ pub struct Report {
 pub fn align(spaces: &Spaces, config: &Config, settings: Settings) -> Result<(Model, Report)> {
     let mut cx = Context::new(Settings { seed: config.seed, effort: config.effort, ..settings });
     let alignment = config.pipeline().run(spaces, &mut cx)?;
-    let report = Report { interrupted: cx.is_interrupted(), stages: cx.reports().to_vec() };
+    let interrupted = cx.is_interrupted();
+    let report = Report {
+        judgement: Judgement::of(spaces, &alignment),
+        used: alignment.provenance(),
+        interrupted,
+        stages: cx.reports().to_vec(),
+    };
     Ok((Model::new(&spaces.under(alignment.transforms(spaces)), config, &report), report))
 }

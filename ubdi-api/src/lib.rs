@@ -16,7 +16,10 @@ mod traits;
 
 pub use compose::{Handover, Pipeline, Preprocess, Stage, set_path};
 pub use context::{Context, Effort, Event, Interrupt, Settings};
-pub use data::{Alignment, Dictionary, Direction, Pair, RowOrder, Sides, Space, Spaces, Step, Transform, Vocabulary};
+pub use data::{
+    Alignment, Dictionary, Direction, Pair, Provenance, RowOrder, Sides, Space, Spaces, Step, Transform, Vocabulary,
+    romanize,
+};
 pub use error::{Error, Result, nearest_name};
 pub use inventory::submit as register;
 pub use probe::Discriminator;

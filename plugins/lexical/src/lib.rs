@@ -1,6 +1,9 @@
 //! Initializers that are told some pairs, by shared spellings or by the user. None of them is
 //! unsupervised.
 
+mod romanized;
+
+pub use romanized::Romanized;
 use ubdi_api::prelude::*;
 use ubdi_normalize::unit_center_unit;
 
@@ -45,6 +48,10 @@ fn shared_strings(spaces: &Spaces, what: &str, counts: fn(&str) -> bool) -> Resu
     let pairs: Dictionary = words
         .filter_map(|(row, word)| Some((row, target.vocabulary().row(word).filter(|&row| row < target.len())?)))
         .collect();
+    told(pairs, what)
+}
+
+fn told(pairs: Dictionary, what: &str) -> Result<Alignment> {
     if pairs.is_empty() {
         return Err(Error::input(format!(
             "the vocabularies share no {what}; use an initializer that reads no spellings, such as `vecmap`"

@@ -72,6 +72,14 @@ impl Align {
         };
         let gold = self.gold.as_ref().map(|path| load_gold(path, vocabularies, seeds.as_ref(), console)).transpose()?;
         let spaces = spaces.with_seeds(seeds);
-        Job { spaces, config, gold, destination: Some(destination), started }.run(console)
+        Job {
+            spaces,
+            config,
+            is_default_method: self.method.is_default(),
+            gold,
+            destination: Some(destination),
+            started,
+        }
+        .run(console)
     }
 }

@@ -33,6 +33,14 @@ impl Demo {
         ));
         let pair = recipe.generate();
         let spaces = pair.spaces.map(|space| space.on(backend));
-        Job { spaces, config, gold: Some(pair.gold()), destination, started }.run(console)
+        Job {
+            spaces,
+            config,
+            is_default_method: self.method.is_default(),
+            gold: Some(pair.gold()),
+            destination,
+            started,
+        }
+        .run(console)
     }
 }

@@ -1,28 +1,17 @@
-//! What `align` and `demo` share: choosing a pipeline, running it, and saying how it went.
+//! What `align` and `demo` share: choosing a pipeline and running it.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-    process::ExitCode,
-    sync::Arc,
-    time::Instant,
-};
+use std::{path::PathBuf, process::ExitCode, sync::Arc, time::Instant};
 
 use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use serde::Serialize;
-use ubdi_api::{
-    Effort, Interrupt, Settings, Spaces,
-    kernels::Retrieval,
-    measure::{Evaluation, Gold},
-};
+use ubdi_api::{Effort, Interrupt, Settings, Spaces, measure::Gold};
 
-use super::{Console, evaluate::write_evaluation, progress};
-use crate::{Config, Destination, Report, Result};
+use super::{Console, outcome::Outcome, progress};
+use crate::{Config, Destination, Result};
 
-const DEFAULT_PRESET: &str = "vecmap";
+const DEFAULT_PRESET: &str = "auto";
 
 #[derive(Args)]
 #[command(next_help_heading = "Method")]
@@ -45,6 +34,10 @@ pub struct Method {
 }
 
 impl Method {
+    pub fn is_default(&self) -> bool {
+        self.config.is_none() && self.preset == DEFAULT_PRESET
+    }
+
     pub fn config(&self) -> Result<Config> {
         let config = self.config.as_deref().map_or_else(|| Config::preset(&self.preset), Config::from_file)?;
         let config = self.set.iter().try_fold(config, |config, assignment| config.set(assignment))?;
@@ -56,18 +49,10 @@ impl Method {
 pub struct Job {
     pub spaces: Spaces,
     pub config: Config,
+    pub is_default_method: bool,
     pub gold: Option<Gold>,
     pub destination: Option<Destination>,
     pub started: Instant,
-}
-
-#[derive(Serialize)]
-struct Outcome {
-    #[serde(flatten)]
-    report: Report,
-    seconds: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    evaluation: Option<Evaluation>,
 }
 
 impl Job {
@@ -79,19 +64,9 @@ impl Job {
         if let Some(destination) = &self.destination {
             model.save(destination)?;
         }
-        let evaluation = self.gold.as_ref().map(|gold| model.evaluate(gold, Retrieval::default()));
-        let outcome = Outcome { report, seconds: self.started.elapsed().as_secs_f64(), evaluation };
+        let outcome = Outcome::new(&self, &model, report);
         console.result(&outcome, |out| outcome.write(out))?;
-        Ok(ExitCode::SUCCESS)
-    }
-}
-
-impl Outcome {
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        if let Some(evaluation) = &self.evaluation {
-            write_evaluation(out, evaluation)?;
-        }
-        writeln!(out, "{} after {:.1} s", if self.report.interrupted { "Interrupted" } else { "Done" }, self.seconds)
+        Ok(outcome.exit_status())
     }
 }
 

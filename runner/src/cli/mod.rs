@@ -7,6 +7,7 @@ mod demo;
 mod evaluate;
 mod job;
 mod machine;
+mod outcome;
 mod plugins;
 mod progress;
 mod rows;

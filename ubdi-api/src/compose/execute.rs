@@ -1,11 +1,12 @@
 //! Runs stages. Each starts again from the raw vectors, so `spaces` may be any view of them.
 
-use crate::{Alignment, Context, Error, Initializer, Method, Pipeline, Refiner, Result, Spaces, Stage};
+use crate::{
+    Alignment, Context, Error, Initializer, Method, Pipeline, Provenance, Refiner, Result, Spaces, Stage, Tag,
+};
 
 impl Pipeline {
     pub fn run(&self, spaces: &Spaces, cx: &mut Context) -> Result<Alignment> {
-        let start = self.initializer.run(spaces, cx)?;
-        self.refiners.iter().try_fold(start, |alignment, stage| stage.run(spaces, alignment, cx))
+        Stage::run_all(&self.refiners, spaces, self.initializer.run(spaces, cx)?, cx)
     }
 }
 
@@ -16,21 +17,29 @@ impl Stage<dyn Initializer> {
 }
 
 impl Stage<dyn Refiner> {
+    /// Runs each of `stages` on the result of the one before.
+    pub fn run_all(stages: &[Self], spaces: &Spaces, start: Alignment, cx: &mut Context) -> Result<Alignment> {
+        stages.iter().try_fold(start, |alignment, stage| stage.run(spaces, alignment, cx))
+    }
+
     /// After an interrupt it returns `start` as it is.
     pub fn run(&self, spaces: &Spaces, start: Alignment, cx: &mut Context) -> Result<Alignment> {
         if cx.is_interrupted() && start.given_transforms().is_some() {
             return Ok(start);
         }
         self.execute(spaces, cx, |spaces, cx| {
+            let earlier = start.provenance();
             let start = match self.keys.handover {
                 Some(handover) => {
                     let words = spaces.raw().under(spaces.transforms()).head(handover.words.get());
                     let dictionary = start.induce(&words, handover.direction).with(&start.pinned());
-                    Alignment::from_dictionary(dictionary)
+                    Alignment::from_dictionary(dictionary).with_provenance(earlier)
                 }
                 None => start,
             };
-            self.method.refine(spaces, start, cx)
+            let refined = self.method.refine(spaces, start, cx)?;
+            let provenance = refined.provenance().after(earlier);
+            Ok(refined.with_provenance(provenance))
         })
     }
 }
@@ -53,7 +62,9 @@ impl<M: Method + ?Sized> Stage<M> {
             if alignment.given_transforms().is_none() && alignment.dictionary(&spaces).is_empty() {
                 return Err(Error::input("it found no pairs"));
             }
-            let alignment = alignment.completed(&spaces);
+            let (spellings, seeds) = (self.plugin.has(Tag::ReadsSpellings), self.plugin.has(Tag::NeedsSeeds));
+            let provenance = alignment.provenance().after(Provenance { spellings, seeds, held_out: None });
+            let alignment = alignment.completed(&spaces).with_provenance(provenance);
             let transforms = alignment.transforms(&spaces);
             if !(transforms.source.is_finite() && transforms.target.is_finite()) {
                 return Err(Error::input(

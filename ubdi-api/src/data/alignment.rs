@@ -1,4 +1,4 @@
-use crate::{Dictionary, Direction, Matrix, Sides, Spaces, Step, Transform};
+use crate::{Dictionary, Direction, Matrix, Provenance, Sides, Spaces, Step, Transform, kernels::Svd};
 
 /// The most frequent words on which a dictionary is induced for a stage that asks for one.
 const INDUCED_WORDS: usize = 20_000;
@@ -11,11 +11,12 @@ const INDUCED_WORDS: usize = 20_000;
 pub struct Alignment {
     dictionary: Option<Dictionary>,
     transforms: Option<Sides<Transform>>,
+    provenance: Provenance,
 }
 
 impl Alignment {
     pub fn from_dictionary(dictionary: Dictionary) -> Self {
-        Self { dictionary: Some(dictionary), transforms: None }
+        Self { dictionary: Some(dictionary), transforms: None, provenance: Provenance::default() }
     }
 
     /// Compares `X · map` with `Y`, where those are the vectors of `spaces`.
@@ -31,13 +32,30 @@ impl Alignment {
         ))
     }
 
+    /// From a sum of noisy maps or of outer products, whose weak directions are mostly noise: each
+    /// side goes to the singular vectors, scaled by the roots of the singular values.
+    pub fn from_rough_map(spaces: &Spaces, map: &Matrix) -> Self {
+        let Svd { u, values, v } = map.svd();
+        let roots: Vec<f32> = values.iter().map(|value| value.sqrt()).collect();
+        Self::from_maps(spaces, u.scale_columns(&roots), v.scale_columns(&roots))
+    }
+
     /// Takes transforms that start from the vectors as loaded.
     pub fn from_transforms(transforms: Sides<Transform>) -> Self {
-        Self { dictionary: None, transforms: Some(transforms) }
+        Self { dictionary: None, transforms: Some(transforms), provenance: Provenance::default() }
     }
 
     pub fn with_dictionary(self, dictionary: Dictionary) -> Self {
         Self { dictionary: Some(dictionary), ..self }
+    }
+
+    /// Only a plugin that runs nested stages has anything to add to what its tags say.
+    pub fn with_provenance(self, provenance: Provenance) -> Self {
+        Self { provenance, ..self }
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        self.provenance
     }
 
     /// The dictionary that the alignment holds, without inducing one.

@@ -2,17 +2,19 @@
 
 mod alignment;
 mod dictionary;
+mod provenance;
 mod space;
 mod transform;
 mod vocabulary;
 
 pub use alignment::Alignment;
 pub use dictionary::{Dictionary, Direction, Pair};
+pub use provenance::Provenance;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use space::{Space, Spaces};
 pub use transform::{Step, Transform};
-pub use vocabulary::{RowOrder, Vocabulary};
+pub use vocabulary::{RowOrder, Vocabulary, romanize};
 
 /// One value for the source and one for the target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

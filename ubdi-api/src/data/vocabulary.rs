@@ -62,6 +62,11 @@ impl Vocabulary {
     }
 }
 
+/// A word in lower-case Latin letters, so that names and loans can be compared across scripts.
+pub fn romanize(word: &str) -> String {
+    any_ascii::any_ascii(word).to_ascii_lowercase()
+}
+
 impl<Word: Into<String>> FromIterator<Word> for Vocabulary {
     fn from_iter<I: IntoIterator<Item = Word>>(words: I) -> Self {
         Self::new(words.into_iter().map(Into::into).collect())

@@ -3,8 +3,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::{
-    Alignment, Dictionary, Spaces,
+    Alignment, Dictionary, Space, Spaces,
     kernels::{CSLS_NEIGHBOURS, Neighbour, Retrieval, Retriever},
+    romanize,
 };
 
 /// Known translations, grouped by source word.
@@ -37,6 +38,15 @@ impl Gold {
         let mut translations = BTreeMap::<_, Vec<_>>::new();
         pairs.pairs().iter().for_each(|pair| translations.entry(pair.source).or_default().push(pair.target));
         (!translations.is_empty()).then_some(Self { translations, uncovered })
+    }
+
+    /// The share of the source words that have a translation spelled as they are, once romanized.
+    pub fn share_spelled_alike(&self, spaces: &Spaces) -> f64 {
+        let spelling = |space: &Space, row: usize| romanize(&space.vocabulary().words()[row]);
+        let alike = |(&source, targets): (&usize, &Vec<usize>)| {
+            targets.iter().any(|&target| spelling(&spaces.target, target) == spelling(&spaces.source, source))
+        };
+        self.translations.iter().filter(|&entry| alike(entry)).count() as f64 / self.translations.len() as f64
     }
 
     /// Scores an alignment by CSLS, with every loaded word as a candidate.

@@ -6,6 +6,9 @@
 use super::tile::{BLOCK_ROWS, InstructionSet, PANEL};
 use crate::{Neighbour, Neighbours, vector::vectorized};
 
+/// Floors need be no finer than this, a fraction of the rounding error.
+const GRAIN: i16 = 32;
+
 /// Lists that keep every score within `margin` of their k-th best.
 pub(super) struct Shortlists {
     k: usize,
@@ -63,7 +66,10 @@ impl Shortlists {
             || {
                 let safe_floor = nth_highest(scores, k).saturating_sub(self.margin);
                 let floor = safe_floor.max(old_floor);
-                (safe_floor, if count_above(scores, floor) > room { nth_highest(scores, room + 1) } else { floor })
+                (
+                    safe_floor,
+                    if count_above(scores, floor) > room { nth_highest(scores, room + 1) + (GRAIN - 1) } else { floor },
+                )
             },
         );
         let mut kept = 0;
@@ -92,20 +98,14 @@ impl Shortlists {
 
 #[inline(always)]
 fn count_above(scores: &[i16], floor: i16) -> usize {
-    let mut counts = [0u16; 16];
-    for scores in scores.as_chunks::<16>().0 {
-        for lane in 0..16 {
-            counts[lane] += u16::from(scores[lane] > floor);
-        }
-    }
-    counts.iter().sum::<u16>().into()
+    scores.iter().fold(0u16, |count, &score| count.wrapping_add(u16::from(score > floor))).into()
 }
 
-/// The highest score that at least `n` scores reach, by bisection, which needs no branches.
+/// The n-th highest score, rounded down to a multiple of `GRAIN`. Bisection needs no branches.
 #[inline(always)]
 fn nth_highest(scores: &[i16], n: usize) -> i16 {
     let mut found = i16::MIN;
-    for bit in (0..16).rev() {
+    for bit in (GRAIN.ilog2()..16).rev() {
         let trial = found.wrapping_add((1u16 << bit) as i16);
         found = std::hint::select_unpredictable(count_above(scores, trial - 1) >= n, trial, found);
     }

@@ -1,0 +1,128 @@
+//! Running the trials and choosing among them.
+
+use std::collections::BTreeSet;
+
+use ubdi_api::{
+    Provenance, Value,
+    measure::{Criterion, Gold, Judgement, Verdict},
+    prelude::*,
+};
+
+use crate::{
+    BestOf, By,
+    candidate::{self, Candidate, Variant},
+};
+
+/// One source word in this many is held out.
+const HELD_OUT_ONE_IN: usize = 5;
+/// With fewer held-out words than this their score is noise, and the criterion chooses.
+const MIN_HELD_OUT: usize = 20;
+
+/// One run of one variant.
+struct Trial {
+    alignment: Alignment,
+    /// Higher is better; a lone trial needs none.
+    score: Option<f64>,
+    verdict: Option<Verdict>,
+}
+
+impl<C: Candidate> BestOf<C> {
+    pub(crate) fn choose(&self, spaces: &Spaces, start: &C::Start, cx: &mut Context) -> Result<Alignment> {
+        let mut variants = candidate::variants(&self.candidates, &self.vary)?;
+        variants.retain(|Variant { candidate, .. }| {
+            let lacks_seeds =
+                spaces.seeds.is_none() && candidate.plugins().iter().any(|plugin| plugin.has(Tag::NeedsSeeds));
+            !lacks_seeds && candidate.effort().is_none_or(|effort| effort <= cx.effort())
+        });
+        if variants.is_empty() {
+            return Err(Error::input(
+                "every candidate needs seed pairs or more effort; give --dictionary, or raise --effort",
+            ));
+        }
+        let (gold, training, training_start) = self
+            .hold_out(spaces, start, cx)
+            .map_or((None, None, None), |(gold, spaces, start)| (Some(gold), Some(spaces), Some(start)));
+        let (training, training_start) =
+            (training.as_ref().unwrap_or(spaces), training_start.as_ref().unwrap_or(start));
+
+        let plan: Vec<&Variant<C>> =
+            variants.iter().flat_map(|variant| std::iter::repeat_n(variant, self.restarts)).collect();
+        if self.until.is_none() {
+            cx.expect_rounds(plan.len());
+        }
+        let mut outcomes: Vec<Result<Trial>> = Vec::new();
+        for wave in plan.chunks(if self.until.is_some() { 1 } else { plan.len() }) {
+            let first = outcomes.len();
+            let done = cx.parallel(wave.iter().zip(first..), |(variant, number), cx| {
+                // The first runs even after an interrupt, so that there is a result.
+                (cx.next_round() || number == 0).then(|| {
+                    let alignment = variant.candidate.run(training, training_start, cx)?;
+                    Ok(self.judged(alignment, spaces, gold.as_ref(), plan.len() == 1))
+                })
+            });
+            outcomes
+                .extend(done.into_iter().map(|outcome| outcome.unwrap_or_else(|| Err(Error::input("interrupted")))));
+            if cx.is_interrupted() || outcomes.iter().flatten().any(|trial| trial.verdict == Some(Verdict::Aligned)) {
+                break;
+            }
+        }
+
+        let finished =
+            outcomes.iter().enumerate().filter_map(|(number, outcome)| Some((number, outcome.as_ref().ok()?)));
+        let score = |trial: &Trial| trial.score.unwrap_or(f64::NEG_INFINITY);
+        let sure = |trial: &Trial| trial.verdict == Some(Verdict::Aligned);
+        let winner = finished
+            .rev()
+            .max_by(|(_, a), (_, b)| sure(a).cmp(&sure(b)).then(score(a).total_cmp(&score(b))))
+            .map_or(0, |(number, _)| number);
+        cx.note("by", if gold.is_some() { By::HeldOut } else { By::Criterion });
+        cx.note(
+            "trials",
+            plan.iter().zip(&outcomes).map(|(variant, outcome)| describe(variant, outcome)).collect::<Vec<_>>(),
+        );
+        cx.note("winner", winner);
+        let trial = outcomes.swap_remove(winner)?;
+        if gold.is_none() || cx.is_interrupted() {
+            return Ok(trial.alignment);
+        }
+        let whole = plan[winner].candidate.run(spaces, start, cx)?;
+        let provenance = Provenance { held_out: trial.alignment.provenance().held_out, ..whole.provenance() };
+        Ok(whole.with_provenance(provenance))
+    }
+
+    /// The held-out pairs, and the spaces and the start without them.
+    fn hold_out(&self, spaces: &Spaces, start: &C::Start, cx: &mut Context) -> Option<(Gold, Spaces, C::Start)> {
+        let seeds = spaces.seeds.as_ref().filter(|_| self.by == By::HeldOut)?;
+        let words = Vec::from_iter(BTreeSet::from_iter(seeds.sources()));
+        let count = Some(words.len() / HELD_OUT_ONE_IN).filter(|&count| count >= MIN_HELD_OUT)?;
+        let held: BTreeSet<usize> =
+            random::sample(words.len(), count, cx.random()).into_iter().map(|place| words[place]).collect();
+        let is_held = |pair: &Pair| held.contains(&pair.source);
+        let training = spaces.clone().with_seeds(Some(seeds.filter(|pair| !is_held(pair))));
+        Some((Gold::new(&seeds.filter(is_held), 0)?, training, C::hide(start, spaces, &is_held)))
+    }
+
+    fn judged(&self, mut alignment: Alignment, spaces: &Spaces, held_out: Option<&Gold>, alone: bool) -> Trial {
+        let held_out = held_out.map(|gold| gold.score(spaces, &alignment));
+        if held_out.is_some() {
+            let provenance = Provenance { held_out, ..alignment.provenance() };
+            alignment = alignment.with_provenance(provenance);
+        }
+        let verdict = self.until.map(|_| Judgement::of(spaces, &alignment).verdict);
+        let needs_criterion = !alone && verdict != Some(Verdict::Aligned);
+        let score = held_out
+            .map(|scores| scores.mrr)
+            .or_else(|| needs_criterion.then(|| Criterion::comparable(spaces, &alignment).value));
+        Trial { alignment, score, verdict }
+    }
+}
+
+fn describe<C: Candidate>(variant: &Variant<C>, outcome: &Result<Trial>) -> Value {
+    let stages: Vec<&str> = variant.candidate.plugins().iter().map(|plugin| plugin.name).collect();
+    let mut entry = json!({ "candidate": variant.position, "stages": stages, "vary": variant.values });
+    match outcome {
+        Ok(trial) => (entry["score"], entry["verdict"]) = (json!(trial.score), json!(trial.verdict)),
+        Err(error) => entry["error"] = json!(error.to_string()),
+    }
+    entry
+}
