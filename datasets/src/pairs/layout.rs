@@ -41,8 +41,6 @@ impl Sheet {
             first.line,
             excerpt(first.cells.join(" "))
         );
-        let is_comment =
-            |record: &Record| record.cell(0).starts_with("# ") || (record.cell(0) == "#" && record.cells.len() > 2);
         let titles = records.iter().take_while(|record| record.filled_cells() < 2 || is_comment(record)).count();
         records.drain(..titles);
 
@@ -65,7 +63,7 @@ impl Sheet {
             }
             is_pair
         });
-        let header_line = is_header(&records).then(|| records.remove(0).line);
+        let header_line = records.drain(..header_rows(&records)).next_back().map(|header| header.line);
         if records.is_empty() {
             return Err(no_pairs.into());
         }
@@ -89,18 +87,21 @@ impl Sheet {
             let is_word = |cell: &str| !(cell.is_empty() || spelled && is_number(cell));
             2 * self.records.iter().filter(|record| is_word(record.cell(column))).count() >= self.len()
         };
-        let mut columns: Vec<usize> = (0..SEARCHED_COLUMNS).filter(holds_words).collect();
-        if columns.len() < 2 {
-            columns = vec![0, 1];
-        }
+        let columns: Vec<usize> = (0..SEARCHED_COLUMNS).filter(holds_words).collect();
         let choices = columns.iter().flat_map(|&source| columns.iter().map(move |&target| Sides::new(source, target)));
-        choices.filter(|columns| columns.source != columns.target).collect()
+        choices.filter(|columns| columns.source != columns.target).chain([Sides::new(0, 1), Sides::new(1, 0)]).collect()
     }
 }
 
 fn median(mut counts: Vec<usize>) -> usize {
     counts.sort_unstable();
     counts.get(counts.len().saturating_sub(1) / 2).copied().unwrap_or(0)
+}
+
+/// `#` is also a word, which one translation or a score follows.
+fn is_comment(record: &Record) -> bool {
+    let is_marked = record.cell(0).starts_with("# ") || (record.cell(0) == "#" && record.cells.len() > 2);
+    is_marked && !is_number(record.cell(2))
 }
 
 fn is_number(cell: &str) -> bool {
@@ -124,18 +125,23 @@ fn split_phrases(record: &mut Record, lookups: Sides<&Lookup>) -> bool {
     true
 }
 
-/// A header names its columns in a usual way, or has text above a column of numbers.
-fn is_header(records: &[Record]) -> bool {
-    let [first, rest @ ..] = records else { return false };
+/// How many rows are headers: one that names its columns in a usual way, or those above a column of numbers.
+fn header_rows(records: &[Record]) -> usize {
+    const MOST: usize = 3;
+    let Some(first) = records.first() else { return 0 };
     let is_label = |cell: &str| {
         let cell = cell.to_lowercase();
         let mut parts = cell.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).peekable();
         parts.peek().is_some() && parts.all(|part| LABELS.split(' ').any(|label| label == part))
     };
-    let labelled = first.cells.iter().filter(|cell| is_label(cell)).count() >= 2 && first.cell(0) != first.cell(1);
-    let heads_numbers = |column: usize| {
-        let is_text = !first.cell(column).trim().is_empty() && !is_number(first.cell(column));
-        is_text && rest.len() > 1 && rest.iter().all(|record| is_number(record.cell(column)))
+    let labelled = first.cells.iter().filter(|cell| is_label(cell)).count() >= 2
+        && first.cell(0) != first.cell(1)
+        && !first.cells.iter().any(|cell| is_number(cell));
+    let above_numbers = |column: usize| {
+        let rows = records.iter().position(|record| is_number(record.cell(column)))?;
+        let (name, numbers) = (records[..rows].last()?.cell(column), &records[rows..]);
+        let is_column = numbers.len() > rows && numbers.iter().all(|record| is_number(record.cell(column)));
+        (rows <= MOST && is_column && !name.trim().is_empty()).then_some(rows)
     };
-    labelled || (first.cells.len() > 2 && (0..first.cells.len().min(SEARCHED_COLUMNS)).any(heads_numbers))
+    (0..SEARCHED_COLUMNS).filter_map(above_numbers).max().unwrap_or(usize::from(labelled))
 }

@@ -112,12 +112,12 @@ impl<'a> Lookup<'a> {
         self.ignores_case = 10 * (recased.len() + ambiguous.len()) >= words.len() || !has_capitals();
         let treatment = if self.ignores_case { "are matched" } else { "are left out" };
         let findings = [
-            (renormalised, "differ only in Unicode normalisation or `_` for a space, and are matched".into()),
-            (recased, format!("differ from the vocabulary's only in letter case or form, and {treatment}")),
-            (ambiguous, "match several words in another letter case, and are left out; respell them".into()),
+            (renormalised, "differ only in Unicode normalisation, or `_` for a space, are matched".into()),
+            (recased, format!("differ from the vocabulary's only in letter case or form {treatment}")),
+            (ambiguous, "match several words in another letter case are left out".into()),
         ];
         let describe = |(words, finding): (Vec<&str>, String)| {
-            Some(format!("{} words such as {} {finding}", words.len(), excerpt(words.first()?)))
+            Some(format!("words that {finding}: {}, such as {}", words.len(), excerpt(words.first()?)))
         };
         findings.into_iter().filter_map(describe).collect()
     }

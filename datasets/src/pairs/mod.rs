@@ -188,7 +188,9 @@ impl Matcher<'_> {
         };
         let (side, lookup, words) = sides.iter().rev().max_by_key(missing).expect("there are two sides");
         let example = excerpt(words.iter().find(|word| lookup.rows(word).is_empty()).unwrap_or(&""));
-        if !lookup.is_spelled() {
+        if words.iter().all(|word| word.trim().is_empty()) {
+            format!("the {side} column is empty")
+        } else if !lookup.is_spelled() {
             format!(
                 "the {side} rows are known only by number, and {example} is none; put a word list beside the vectors"
             )

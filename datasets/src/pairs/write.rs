@@ -17,5 +17,6 @@ pub fn write_pairs<'a>(
 }
 
 fn as_text(word: &str) -> Cow<'_, str> {
-    if word.trim_start_matches('\'').starts_with(FORMULA_MARKS) { format!("'{word}").into() } else { word.into() }
+    let is_formula = word.len() > 1 && word.trim_start_matches('\'').starts_with(FORMULA_MARKS);
+    if is_formula { format!("'{word}").into() } else { word.into() }
 }

@@ -1,9 +1,11 @@
 //! Small tables as people save them: separated by tabs, semicolons, commas or spaces.
 
-use super::{Result, lines::terminator};
+use super::Result;
 
 /// The lines that vote on the delimiter.
 const SAMPLE_LINES: usize = 1000;
+/// Further cells are dropped, so that a vector file given by mistake does not fill the memory.
+const CELLS: usize = 32;
 
 #[derive(Debug)]
 pub struct Record {
@@ -31,13 +33,10 @@ pub struct Table {
 
 impl Table {
     pub fn parse(text: &str) -> Result<Self> {
-        let text = match terminator(text.as_bytes()) {
-            b'\r' => text.replace('\r', "\n"),
-            _ => text.replace("\r\n", "\n"),
-        };
+        let text = text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n");
         let delimiter = delimiter_of(&text);
         let text = if delimiter == b' ' { text.replace('\t', " ") } else { text };
-        let mut records = split(text.trim_end_matches('\x1a'), delimiter, true)?;
+        let mut records = split(&text, delimiter, true)?;
         // A quotation mark can be a word. It was one if, taken as a quote, it swallows other cells.
         let swallows = |cell: &String| match delimiter {
             b'\t' => cell.contains('\t'),
@@ -45,7 +44,9 @@ impl Table {
                 cell.contains('\n') && cell.lines().all(|line| line.is_empty() || line.contains(char::from(delimiter)))
             }
         };
-        if records.iter().any(|record| record.cells.iter().any(swallows)) || text.matches('"').count() % 2 == 1 {
+        let is_unclosed = text.matches('"').count() % 2 == 1;
+        let mut cells = records.iter().flat_map(|record| &record.cells);
+        if cells.any(|cell| swallows(cell) || (is_unclosed && cell.contains('\n'))) {
             records = split(&text, delimiter, false)?;
         }
         Ok(Self { delimiter, records })
@@ -75,7 +76,8 @@ fn split(text: &str, delimiter: u8, quoting: bool) -> Result<Vec<Record>> {
         // A record's position is that of the blank lines before it.
         let start = record.position().expect("the reader sets it");
         let blank_lines = text.as_bytes()[start.byte() as usize..].iter().take_while(|&&byte| byte == b'\n').count();
-        let cells = record.iter().filter(|cell| delimiter != b' ' || !cell.is_empty()).map(String::from).collect();
+        let cells =
+            record.iter().filter(|cell| delimiter != b' ' || !cell.is_empty()).take(CELLS).map(String::from).collect();
         let record = Record { line: start.line() as usize + blank_lines, cells };
         if record.filled_cells() > 0 {
             records.push(record);

@@ -2,13 +2,9 @@ use std::io::{BufRead, Read};
 
 use super::{Input, Result, buffered, limits};
 
-/// The byte that ends lines: a carriage return only if the text has no line feed where its first line ends.
+/// The byte that ends lines: a carriage return only where there is no line feed, since words can hold one.
 pub fn terminator(head: &[u8]) -> u8 {
-    let first_break = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len());
-    match head[first_break..].iter().find(|&&byte| byte != b'\r') {
-        Some(b'\n') | None => b'\n',
-        Some(_) => b'\r',
-    }
+    if head.contains(&b'\r') && !head.contains(&b'\n') { b'\r' } else { b'\n' }
 }
 
 /// Lines of bounded length.

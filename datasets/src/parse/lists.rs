@@ -2,12 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::{Result, delimited::Table, limits, lines::terminator};
+use super::{
+    Result,
+    delimited::{Record, Table},
+    limits,
+    lines::terminator,
+};
 
 /// One word a line. If `rows` is given, there must be that many, and blank lines are words only if they are needed.
 pub fn word_list(text: &str, rows: Option<usize>) -> Result<Vec<String>> {
     let end = char::from(terminator(text.as_bytes()));
-    let lines = || text.split_terminator(end).map(|line| line.trim_end_matches('\r'));
+    let is_from_windows = text.contains("\r\n") && text.matches('\n').count() == text.matches("\r\n").count();
+    let lines =
+        || text.split_terminator(end).map(|line| if is_from_windows { line.trim_end_matches('\r') } else { line });
     let keeps_blanks = rows == Some(lines().count());
     let words: Vec<String> = lines().filter(|line| keeps_blanks || !line.is_empty()).map(String::from).collect();
     if words.iter().any(|word| word.len() > limits::WORD_BYTES) {
@@ -54,9 +61,7 @@ pub fn frequency_ranks(text: &str) -> Result<HashMap<String, usize>> {
     };
     let mut counted: Vec<(f64, String)> = match numeric.iter().find(|column| !is_serial(column)) {
         Some(&column) => {
-            let entry = |record: &super::delimited::Record| {
-                Some((count(record.cell(column))?, record.cell(word_column).trim().into()))
-            };
+            let entry = |record: &Record| Some((count(record.cell(column))?, record.cell(word_column).trim().into()));
             records.iter().filter_map(entry).collect()
         }
         None if numeric.is_empty() => word_list(text, None)?.iter().map(|word| (0.0, word.trim().into())).collect(),

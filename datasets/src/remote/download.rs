@@ -18,9 +18,9 @@ use crate::{Notice, Notify};
 /// The pause before each further try. A try that brings data starts the list anew.
 const PAUSES: [Duration; 4] =
     [Duration::from_millis(100), Duration::from_millis(400), Duration::from_millis(1500), Duration::from_secs(4)];
-const PATIENCE: Duration = Duration::from_secs(30);
-/// The client has no limit on silence, so a body is given this long and then resumed.
-const BODY_PATIENCE: Duration = Duration::from_secs(300);
+const CONNECT_PATIENCE: Duration = Duration::from_secs(30);
+/// A mirror may fetch a file before it answers. A body that takes longer, stalled or not, is resumed.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 #[derive(Clone)]
 pub struct Client {
@@ -36,8 +36,9 @@ impl Client {
             .accept_encoding("identity")
             .http_status_as_error(false)
             .redirect_auth_headers(RedirectAuthHeaders::SameHost)
-            .timeout_connect(Some(PATIENCE))
-            .timeout_recv_body(Some(BODY_PATIENCE));
+            .timeout_connect(Some(CONNECT_PATIENCE))
+            .timeout_recv_response(Some(PATIENCE))
+            .timeout_recv_body(Some(PATIENCE));
         Self { agent: config.build().into(), token }
     }
 
@@ -57,10 +58,7 @@ impl Client {
                 request = request.header("Range", format!("bytes={start}-"));
             }
             let request = self.agent.configure_request(request.body(()).map_err(io::Error::other)?);
-            let request = match method {
-                Method::HEAD => request.max_redirects(0).timeout_global(Some(2 * PATIENCE)),
-                _ => request.timeout_recv_response(Some(BODY_PATIENCE)),
-            };
+            let request = if method == Method::HEAD { request.max_redirects(0) } else { request };
             let failure = match self.agent.run(request.build()) {
                 Ok(response) if is_passing(response.status()) => response.status().to_string(),
                 Ok(response) => return Ok(response),

@@ -43,7 +43,7 @@ pub fn token_rows(model: &impl Repository) -> Result<Box<dyn Rows>> {
     let find = |names: &[&str]| -> Result<PathBuf> {
         model
             .first_of(names)?
-            .ok_or_else(|| format!("this is no vector file, nor a model with {}", names.join(" or ")).into())
+            .ok_or_else(|| format!("found no model with {}; check the name", names.join(" or ")).into())
     };
     let vocabulary = find(&VOCABULARIES)?;
     let parse = if is_json(&vocabulary) { tokens::from_json } else { tokens::from_lines };

@@ -30,6 +30,8 @@ use crate::{
 const PIECE_VALUES: usize = 1 << 15;
 const PIECES: usize = 64;
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 /// The size of what was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Converted {
@@ -123,7 +125,8 @@ impl<'a> VectorWriter<'a> {
             return Err("a value is not a finite number".into());
         }
         for word in words {
-            if word.contains(['\n', '\0']) || word.len() > limits::WORD_BYTES {
+            let is_line = !word.contains('\n') && (self.format == Format::Text || !word.contains('\0'));
+            if !is_line || word.len() > limits::WORD_BYTES {
                 return Err(
                     format!("the word {} cannot be written: it is not one short line of text", excerpt(word)).into()
                 );
@@ -146,6 +149,10 @@ impl<'a> VectorWriter<'a> {
             let vectors = self.output.complete(&self.format.header(self.written.words, self.written.width))?;
             if has_list {
                 let mut list = Draft::new(&list_path)?;
+                if self.word_list.starts_with(BYTE_ORDER_MARK) {
+                    // Readers drop the first.
+                    self.word_list.insert(0, BYTE_ORDER_MARK);
+                }
                 list.file().write_all(self.word_list.as_bytes())?;
                 list.publish()?;
             } else if !self.format.holds_words() && list_path.is_file() {

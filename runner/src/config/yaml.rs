@@ -26,8 +26,16 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
         let place = error.location();
         let suffix = place.as_ref().map(|place| format!(" at line {} column {}", place.line(), place.column()));
         let message = error.to_string().replacen(&suffix.unwrap_or_default(), "", 1);
-        Fault { message: super::with_nearest_name(message), line: place.map(|place| place.line()) }
+        let line = place.map(|place| place.line());
+        // A fault can show on the line after its cause.
+        let mut near = text.lines().take(line.unwrap_or(0)).skip(line.unwrap_or(0).saturating_sub(2));
+        let hint = if near.any(has_odd_blanks) { "; use plain spaces, not tabs or no-break spaces" } else { "" };
+        Fault { message: super::with_nearest_name(message) + hint, line }
     })
+}
+
+fn has_odd_blanks(line: &str) -> bool {
+    line.trim_start_matches(' ').starts_with('\t') || line.contains(['\u{a0}', '\u{202f}', '\u{3000}'])
 }
 
 pub fn write(value: &impl Serialize) -> String {

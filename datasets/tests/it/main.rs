@@ -1,0 +1,7 @@
+mod binary;
+mod dictionaries;
+mod models;
+mod order;
+mod round_trip;
+mod support;
+mod text;
