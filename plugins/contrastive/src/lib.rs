@@ -48,14 +48,14 @@ pub struct Contrastive {
 impl Default for Contrastive {
     fn default() -> Self {
         Self {
-            rounds: 3,
-            steps: 5,
-            learning_rate: 7.0,
+            rounds: 2,
+            steps: 3,
+            learning_rate: 10.0,
             decay: 1.0,
             max_gradient: 0.15,
-            negatives: 60,
+            negatives: 20,
             negative_words: 60_000,
-            mined_pairs: 6000,
+            mined_pairs: 3000,
             mining_words: 20_000,
             train_on_seeds: false,
         }
@@ -70,7 +70,7 @@ register!(
     .paper("Li et al. 2022, Improving word translation via two-stage contrastive learning")
     .preprocess(ubdi_normalize::unit_center_unit)
     .words(60_000)
-    .small(|| json!({ "rounds": 2, "steps": 3, "learning-rate": 0.2, "negatives": 10, "mined-pairs": 200 }))
+    .small(|| json!({ "learning-rate": 0.2, "negatives": 10, "mined-pairs": 200 }))
 );
 
 impl Refiner for Contrastive {
