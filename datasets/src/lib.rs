@@ -16,4 +16,4 @@ pub use notice::{Notice, Notify};
 pub use pairs::{MatchedPairs, load_pairs, load_seed_pairs, paired_rows, warn_of_overlap, write_pairs};
 pub use parse::limits;
 pub use vectors::{Block, LoadOptions, VectorReader, load_space, subword_vectors};
-pub use write::{Converted, VectorWriter, convert, save_space};
+pub use write::{Converted, VectorWriter, convert, is_stream, save_space};

@@ -14,6 +14,7 @@ pub(crate) use draft::Draft;
 use format::Format;
 pub(crate) use format::without_compression;
 use output::Output;
+pub use output::is_stream;
 use rayon::prelude::*;
 use ubdi_api::{Matrix, Space};
 

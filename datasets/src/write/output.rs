@@ -11,6 +11,12 @@ use niffler::{Level, compression::Format as Compression};
 use super::Draft;
 use crate::input::is_standard_stream;
 
+/// Whether output to this path goes to a pipe, a device or an open descriptor, and not to a file of its own.
+pub fn is_stream(path: &Path) -> bool {
+    let is_descriptor = path.starts_with("/dev/stdout") || path.starts_with("/dev/fd");
+    is_standard_stream(path) || is_descriptor || (path.exists() && !path.is_file())
+}
+
 pub struct Output {
     path: PathBuf,
     compression: Compression,
@@ -31,8 +37,7 @@ impl Output {
         if path.is_dir() {
             return Err(io::Error::new(io::ErrorKind::IsADirectory, "this is a folder; name a file"));
         }
-        let is_pipe = is_standard_stream(path) || (path.exists() && !path.is_file());
-        let body = if is_pipe { Body::Spool(tempfile::tempfile()?) } else { Body::Draft(Draft::new(path)?) };
+        let body = if is_stream(path) { Body::Spool(tempfile::tempfile()?) } else { Body::Draft(Draft::new(path)?) };
         let mut output = Self { path: path.into(), compression, body, gap };
         output.body().write_all(&vec![0; gap])?;
         Ok(output)
@@ -62,7 +67,7 @@ impl Output {
                 self.copy_to(header, io::stdout().lock()).map(|()| None)
             }
             Body::Spool(_) => {
-                let pipe = File::options().write(true).open(&self.path)?;
+                let pipe = File::options().append(true).open(&self.path)?;
                 self.copy_to(header, pipe).map(|()| None)
             }
         }

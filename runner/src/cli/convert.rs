@@ -2,7 +2,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::Args;
 use ubdi_api::json;
-use ubdi_datasets::{Converted, LoadOptions, convert};
+use ubdi_datasets::{Converted, LoadOptions, convert, is_stream};
 
 use super::Console;
 use crate::Result;
@@ -37,8 +37,8 @@ impl Convert {
         };
         let Converted { words, width } =
             convert(&self.input, &self.output, &options, &|notice| console.notice(notice))?;
-        // Anything but a file may be standard output, which the vectors have to themselves.
-        if !self.output.is_file() || self.output.starts_with("/dev") {
+        // A stream may be standard output, which the vectors have to themselves.
+        if is_stream(&self.output) {
             return Ok(());
         }
         console.info(&format!("{}: {words} words, {width} dimensions", self.output.display()));

@@ -45,7 +45,7 @@ enum Command {
     /// Align a built-in synthetic pair, offline, in seconds
     Demo(demo::Demo),
     /// Align two spaces and save the model
-    Align(align::Align),
+    Align(Box<align::Align>),
     /// Score a saved model against known translations
     Evaluate(evaluate::Evaluate),
     /// Print the best translations of words, with their scores

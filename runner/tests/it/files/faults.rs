@@ -68,6 +68,15 @@ fn a_full_device_is_an_error_even_for_the_last_bytes_of_an_archive() {
 }
 
 #[test]
+fn a_file_behind_standard_output_is_added_to_and_not_replaced() {
+    let desk = Desk::with_spaces(3);
+    desk.write("log", "earlier\n");
+    let log = fs::File::options().append(true).open(desk.path("log")).unwrap();
+    succeeds(desk.ubdi("convert a.vec /dev/stdout --json").stdout(log));
+    assert_eq!(desk.read("log"), format!("earlier\n{}", desk.read("a.vec")));
+}
+
+#[test]
 fn a_kill_in_the_middle_of_a_write_leaves_nothing_that_opens() {
     let desk = desk_with_model();
     let before = desk.names("");
