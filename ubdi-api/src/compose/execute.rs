@@ -6,7 +6,8 @@ use crate::{
 
 impl Pipeline {
     pub fn run(&self, spaces: &Spaces, cx: &mut Context) -> Result<Alignment> {
-        Stage::run_all(&self.refiners, spaces, self.initializer.run(spaces, cx)?, cx)
+        // From outside the pool, every small parallel loop would wait for a thread to wake.
+        rayon::scope(|_| Stage::run_all(&self.refiners, spaces, self.initializer.run(spaces, cx)?, cx))
     }
 }
 
