@@ -1,28 +1,70 @@
-# Searches from the vectors alone, and never looks at a spelling
+# The default: learns from seed pairs if there are any, and searches from spellings and vectors
 initializer:
   best-of:
     until: aligned
     words: 4000
-    preprocess: [unit, center, unit, { pca: { width: 150, whitening: 0.25 } }, unit]
+    preprocess: &axes150 [unit, center, unit, { pca: { width: 150, whitening: 0.25 } }, unit]
     candidates:
-      - initializer: { consensus: { population: 8, generations: 3, agreement: 0.8 } }
-        refiners: &settle
-          - sdi:
-              words: 4000
-              max-rounds: 60
-              refresh: 20
-              rank-prior: 0.005
-              preprocess: [unit, center, unit, { pca: { width: 150, whitening: 0.25 } }, unit]
-refiners:
-  - sdi:
-      words: 8000
-      max-rounds: 40
-      refresh: 20
-      rank-prior: 0.005
-      preprocess: [unit, center, unit, { pca: { width: 200, whitening: 0.5 } }, unit]
-  - sdi:
-      max-rounds: 13
-      preprocess: [unit, center, unit, { pca: { width: 300, whitening: 0.75 } }, unit]
-  - reweight:
-      handover: { direction: intersection }
-      preprocess: [unit, center, unit, { pca: { width: 300, whitening: 0.5 } }, unit]
+      # With seed pairs: the finish that does best on a held-out fifth of them.
+      - initializer: { dictionary: { pin: 4 } }
+        refiners:
+          - best-of:
+              by: held-out
+              candidates:
+                - refiners: [reweight]
+                - refiners:
+                    - reweight: { preprocess: &half [unit, center, unit, { pca: { width: 300, whitening: 0.5 } }, unit] }
+                    - &mutual { reweight: { handover: { direction: intersection }, preprocess: *half } }
+                - refiners: [{ rcsls: { preprocess: *half } }]
+                - refiners: [{ contrastive: { rounds: 2, preprocess: *half } }]
+                - refiners:
+                    - &settle
+                      sdi: { words: 4000, max-rounds: 50, patience: 100, refresh: 25, rank-prior: 0.005, preprocess: *axes150 }
+                    - &widen
+                      sdi:
+                        words: 8000
+                        max-rounds: 40
+                        patience: 100
+                        refresh: 25
+                        rank-prior: 0.005
+                        preprocess: [unit, center, unit, { pca: { width: 200, whitening: 0.5 } }, unit]
+                    - &finish
+                      sdi:
+                        max-rounds: 13
+                        preprocess: [unit, center, unit, { pca: { width: 300, whitening: 0.75 } }, unit]
+                    - *mutual
+      # Otherwise the `unsupervised` preset, where spellings and seed pairs compete as starts too.
+      - initializer:
+          best-of:
+            until: aligned
+            words: 4000
+            preprocess: *axes150
+            candidates:
+              - initializer:
+                  consensus: { population: 6, generations: 2, starts: [dictionary, romanized, { topics: { draws: 2 } }] }
+                refiners: [*settle]
+              - initializer: &search
+                  consensus:
+                    population: 8
+                    starts: [dictionary, romanized, { topics: { draws: 3 } }]
+                    grow: &grow
+                      - sdi:
+                          words: 4000
+                          max-rounds: 80
+                          patience: 100
+                          refresh: 25
+                          rank-prior: 0.015
+                          preprocess: [unit, center, unit, { pca: { width: 100, whitening: 0.1, rows: 6000 } }, unit]
+                refiners: [*settle]
+              - { effort: normal, restarts: 9, initializer: *search, refiners: [*settle] }
+              - effort: thorough
+                restarts: 8
+                initializer:
+                  consensus:
+                    population: 20
+                    generations: 10
+                    parents: 3
+                    starts: [dictionary, romanized, { topics: { draws: 4 } }]
+                    grow: *grow
+                refiners: [*settle]
+        refiners: [*widen, *finish, *mutual]

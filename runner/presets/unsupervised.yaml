@@ -1,23 +1,39 @@
 # Searches from the vectors alone, and never looks at a spelling
 initializer:
+  # Ever larger searches on 4,000 words and 100 axes, until one is sure.
   best-of:
     until: aligned
     words: 4000
-    preprocess: [unit, center, unit, { pca: { width: 150, whitening: 0.25 } }, unit]
+    preprocess: &axes150 [unit, center, unit, { pca: { width: 150, whitening: 0.25 } }, unit]
     candidates:
-      - initializer: { consensus: { population: 8, generations: 3, agreement: 0.8 } }
+      - initializer: { consensus: { population: 4, generations: 2 } }
         refiners: &settle
-          - sdi:
-              words: 4000
-              max-rounds: 60
-              refresh: 20
-              rank-prior: 0.005
-              preprocess: [unit, center, unit, { pca: { width: 150, whitening: 0.25 } }, unit]
+          - sdi: { words: 4000, max-rounds: 50, patience: 100, refresh: 25, rank-prior: 0.005, preprocess: *axes150 }
+      - initializer: &search
+          consensus:
+            starts: [{ topics: { draws: 3 } }]
+            grow: &grow
+              - sdi:
+                  words: 4000
+                  max-rounds: 80
+                  patience: 100
+                  refresh: 25
+                  rank-prior: 0.015
+                  preprocess: [unit, center, unit, { pca: { width: 100, whitening: 0.1, rows: 6000 } }, unit]
+        refiners: *settle
+      - { effort: normal, restarts: 9, initializer: *search, refiners: *settle }
+      - effort: thorough
+        restarts: 8
+        initializer:
+          consensus: { population: 20, generations: 10, parents: 3, starts: [{ topics: { draws: 4 } }], grow: *grow }
+        refiners: *settle
+# More words and more axes, whitened more at each step.
 refiners:
   - sdi:
       words: 8000
       max-rounds: 40
-      refresh: 20
+      patience: 100
+      refresh: 25
       rank-prior: 0.005
       preprocess: [unit, center, unit, { pca: { width: 200, whitening: 0.5 } }, unit]
   - sdi:

@@ -1,6 +1,6 @@
 //! The pipelines that compete, and their variants.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, num::NonZeroU16};
 
 use serde::de::DeserializeOwned;
 use ubdi_api::{Effort, Stage, Value, prelude::*, set_path};
@@ -15,6 +15,7 @@ pub trait Candidate: Serialize + DeserializeOwned + JsonSchema + Send + Sync + '
     /// The candidate of a bare `best-of`.
     fn plain() -> Self;
     fn effort(&self) -> Option<Effort>;
+    fn restarts(&self) -> Option<NonZeroU16>;
     fn plugins(&self) -> Vec<&'static Plugin>;
     fn run(&self, spaces: &Spaces, start: &Self::Start, cx: &mut Context) -> Result<Alignment>;
     /// The start without what it may know of the source words for which `hidden` holds.
@@ -27,6 +28,8 @@ pub trait Candidate: Serialize + DeserializeOwned + JsonSchema + Send + Sync + '
 pub struct Fresh {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     effort: Option<Effort>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    restarts: Option<NonZeroU16>,
     initializer: Stage<dyn Initializer>,
     #[serde(default)]
     refiners: Vec<Stage<dyn Refiner>>,
@@ -38,6 +41,8 @@ pub struct Fresh {
 pub struct Continued {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     effort: Option<Effort>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    restarts: Option<NonZeroU16>,
     refiners: Vec<Stage<dyn Refiner>>,
 }
 
@@ -47,6 +52,7 @@ impl Candidate for Fresh {
     fn plain() -> Self {
         Self {
             effort: None,
+            restarts: None,
             initializer: Stage::from_value(json!("vecmap")).expect("`vecmap` is linked"),
             refiners: Vec::new(),
         }
@@ -54,6 +60,10 @@ impl Candidate for Fresh {
 
     fn effort(&self) -> Option<Effort> {
         self.effort
+    }
+
+    fn restarts(&self) -> Option<NonZeroU16> {
+        self.restarts
     }
 
     fn plugins(&self) -> Vec<&'static Plugin> {
@@ -71,11 +81,19 @@ impl Candidate for Continued {
     type Start = Alignment;
 
     fn plain() -> Self {
-        Self { effort: None, refiners: vec![Stage::from_value(json!("procrustes")).expect("`procrustes` is linked")] }
+        Self {
+            effort: None,
+            restarts: None,
+            refiners: vec![Stage::from_value(json!("procrustes")).expect("`procrustes` is linked")],
+        }
     }
 
     fn effort(&self) -> Option<Effort> {
         self.effort
+    }
+
+    fn restarts(&self) -> Option<NonZeroU16> {
+        self.restarts
     }
 
     fn plugins(&self) -> Vec<&'static Plugin> {

@@ -39,14 +39,14 @@ impl<C: Candidate> BestOf<C> {
                 "every candidate needs seed pairs or more effort; give --dictionary, or raise --effort",
             ));
         }
-        let (gold, training, training_start) = self
-            .hold_out(spaces, start, cx)
-            .map_or((None, None, None), |(gold, spaces, start)| (Some(gold), Some(spaces), Some(start)));
-        let (training, training_start) =
-            (training.as_ref().unwrap_or(spaces), training_start.as_ref().unwrap_or(start));
+        let split = self.hold_out(spaces, start, cx);
+        let (gold, training, training_start) =
+            split.as_ref().map_or((None, spaces, start), |(gold, spaces, start)| (Some(gold), spaces, start));
 
+        let restarts =
+            |variant: &Variant<C>| variant.candidate.restarts().map_or(self.restarts, |own| own.get().into());
         let plan: Vec<&Variant<C>> =
-            variants.iter().flat_map(|variant| std::iter::repeat_n(variant, self.restarts)).collect();
+            variants.iter().flat_map(|variant| std::iter::repeat_n(variant, restarts(variant))).collect();
         if self.until.is_none() {
             cx.expect_rounds(plan.len());
         }
@@ -57,7 +57,7 @@ impl<C: Candidate> BestOf<C> {
                 // The first runs even after an interrupt, so that there is a result.
                 (cx.next_round() || number == 0).then(|| {
                     let alignment = variant.candidate.run(training, training_start, cx)?;
-                    Ok(self.judged(alignment, spaces, gold.as_ref(), plan.len() == 1))
+                    Ok(self.judged(alignment, spaces, gold, plan.len() == 1))
                 })
             });
             outcomes
@@ -108,7 +108,7 @@ impl<C: Candidate> BestOf<C> {
             let provenance = Provenance { held_out, ..alignment.provenance() };
             alignment = alignment.with_provenance(provenance);
         }
-        let verdict = self.until.map(|_| Judgement::of(spaces, &alignment).verdict);
+        let verdict = self.until.filter(|_| !alone).map(|_| Judgement::of(spaces, &alignment).verdict);
         let needs_criterion = !alone && verdict != Some(Verdict::Aligned);
         let score = held_out
             .map(|scores| scores.mrr)

@@ -20,7 +20,7 @@ pub struct BestOf<C> {
     /// with an `effort` is skipped in a run with less.
     #[schemars(length(min = 1))]
     pub candidates: Vec<C>,
-    /// How many seeds each candidate runs with.
+    /// How many seeds each candidate runs with, unless it has `restarts` of its own.
     #[schemars(range(min = 1, max = 10_000))]
     pub restarts: usize,
     /// Paths as for `--set`, each with the values to try in every candidate. All combinations run.

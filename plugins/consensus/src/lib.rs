@@ -43,9 +43,9 @@ impl Default for Consensus {
         Self {
             starts: vec![Stage::from_value(start).expect("`topics` is linked")],
             grow: vec![Stage::from_value(grow).expect("`sdi` is linked")],
-            population: 8,
+            population: 6,
             generations: 3,
-            parents: 3,
+            parents: 2,
             agreement: 0.8,
         }
     }
@@ -79,10 +79,6 @@ impl Initializer for Consensus {
             let agreement = agreement(spaces, &members);
             cx.note("generations", generation);
             cx.note("agreement", agreement);
-            cx.probe(
-                "population",
-                &members.iter().map(|member| (member.fitness, agreement, member.alignment.clone())).collect::<Vec<_>>(),
-            );
             if generation == self.generations || agreement >= self.agreement || cx.is_interrupted() {
                 break;
             }

@@ -44,3 +44,13 @@ fn seed_pairs_keep_every_translation_and_may_be_pinned() {
     assert_eq!((pinned.targets(), pinned.weights()), (vec![1, 2], vec![4.0, 4.0]));
     assert!(pairs(&SeedDictionary::default(), &spaces()).unwrap_err().to_string().contains("--dictionary"));
 }
+
+#[test]
+fn romanized_pairs_the_most_frequent_word_of_each_spelling_and_pins_the_long_ones() {
+    let space =
+        |words: &[&str]| Space::new(words.iter().copied().collect::<ubdi_api::Vocabulary>(), Matrix::identity(4));
+    let spaces = Spaces::new(space(&["Été", "ete", "Moskva", "chat"]), space(&["кот", "Москва", "ETE", "été"]));
+    let method = ubdi_lexical::Romanized { pin: Some(2.0), pin_letters: 4 };
+    let found = method.initialize(&spaces, &mut Context::seeded(0)).unwrap().dictionary(&spaces);
+    assert_eq!(found.pairs(), [Pair::new(0, 2), Pair { weight: 2.0, pinned: true, ..Pair::new(2, 1) }]);
+}

@@ -1,1 +1,3 @@
+mod commands;
+mod desk;
 mod files;

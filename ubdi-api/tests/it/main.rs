@@ -5,6 +5,7 @@ mod path;
 mod plugins;
 mod run;
 mod synthetic;
+mod verdict;
 
 use ubdi_api::{
     Matrix, Space, Vocabulary,
