@@ -1,6 +1,6 @@
 //! Running the trials and choosing among them.
 
-use std::collections::BTreeSet;
+use std::{cmp::Ordering, collections::BTreeSet};
 
 use ubdi_api::{
     Provenance, Value,
@@ -18,12 +18,17 @@ const HELD_OUT_ONE_IN: usize = 5;
 /// With fewer held-out words than this their score is noise, and the criterion chooses.
 const MIN_HELD_OUT: usize = 20;
 
+/// Two trials that share this much of their mutual pairs have found the same optimum.
+const SAME_OPTIMUM: f64 = 0.5;
+
 /// One run of one variant.
 struct Trial {
     alignment: Alignment,
     /// Higher is better; a lone trial needs none.
     score: Option<f64>,
     verdict: Option<Verdict>,
+    /// The mutual pairs of an `unsure` trial.
+    pairs: Option<BTreeSet<(usize, usize)>>,
 }
 
 impl<C: Candidate> BestOf<C> {
@@ -62,19 +67,14 @@ impl<C: Candidate> BestOf<C> {
             });
             outcomes
                 .extend(done.into_iter().map(|outcome| outcome.unwrap_or_else(|| Err(Error::input("interrupted")))));
-            if cx.is_interrupted() || outcomes.iter().flatten().any(|trial| trial.verdict == Some(Verdict::Aligned)) {
+            if cx.is_interrupted() || is_settled(&outcomes) {
                 break;
             }
         }
 
         let finished =
             outcomes.iter().enumerate().filter_map(|(number, outcome)| Some((number, outcome.as_ref().ok()?)));
-        let score = |trial: &Trial| trial.score.unwrap_or(f64::NEG_INFINITY);
-        let sure = |trial: &Trial| trial.verdict == Some(Verdict::Aligned);
-        let winner = finished
-            .rev()
-            .max_by(|(_, a), (_, b)| sure(a).cmp(&sure(b)).then(score(a).total_cmp(&score(b))))
-            .map_or(0, |(number, _)| number);
+        let winner = finished.min_by(|(_, a), (_, b)| Trial::best_first(a, b)).map_or(0, |(number, _)| number);
         cx.note("by", if gold.is_some() { By::HeldOut } else { By::Criterion });
         cx.note(
             "trials",
@@ -113,7 +113,42 @@ impl<C: Candidate> BestOf<C> {
         let score = held_out
             .map(|scores| scores.mrr)
             .or_else(|| needs_criterion.then(|| Criterion::comparable(spaces, &alignment).value));
-        Trial { alignment, score, verdict }
+        let mutual = || {
+            alignment
+                .induce(spaces, Direction::Intersection)
+                .pairs()
+                .iter()
+                .map(|pair| (pair.source, pair.target))
+                .collect()
+        };
+        let pairs = (verdict == Some(Verdict::Unsure)).then(mutual);
+        Trial { alignment, score, verdict, pairs }
+    }
+}
+
+/// Whether to stop searching: a trial is aligned, or the best is unsure and has been found twice.
+/// Between distant spaces even the right optimum can be unsure, and more trials would only find
+/// it again.
+fn is_settled(outcomes: &[Result<Trial>]) -> bool {
+    let mut trials: Vec<&Trial> = outcomes.iter().flatten().collect();
+    trials.sort_by(|a, b| Trial::best_first(a, b));
+    let [best, others @ ..] = trials.as_slice() else { return false };
+    let same = |other: &&Trial| match (&best.pairs, &other.pairs) {
+        (Some(best), Some(other)) => best.intersection(other).count() as f64 >= SAME_OPTIMUM * best.len() as f64,
+        _ => false,
+    };
+    best.verdict == Some(Verdict::Aligned) || others.iter().any(same)
+}
+
+impl Trial {
+    /// Higher is better: the verdict first, then the score.
+    fn standing(&self) -> (bool, bool, f64) {
+        let score = self.score.filter(|score| !score.is_nan()).unwrap_or(f64::NEG_INFINITY);
+        (self.verdict == Some(Verdict::Aligned), self.verdict == Some(Verdict::Unsure), score)
+    }
+
+    fn best_first(a: &Self, b: &Self) -> Ordering {
+        b.standing().partial_cmp(&a.standing()).unwrap_or(Ordering::Equal)
     }
 }
 

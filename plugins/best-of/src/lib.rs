@@ -28,7 +28,8 @@ pub struct BestOf<C> {
     /// What chooses: the unsupervised criterion in this stage's spaces, or a fifth of the seed
     /// pairs, held out; the winner then runs again with all of them.
     pub by: By,
-    /// With `aligned`, try the candidates in order and stop at the first whose verdict is that.
+    /// With `aligned`, try the candidates in order and stop at the first whose verdict is that, or
+    /// once the best is `unsure` and a second has found the same translations.
     pub until: Option<Until>,
 }
 

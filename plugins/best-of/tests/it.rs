@@ -125,3 +125,16 @@ fn a_bad_variant_is_refused_when_the_pipeline_is_read() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn an_unsure_result_that_is_found_twice_ends_the_search() {
+    // Too few words for any verdict but `unsure`.
+    let spaces = pair().spaces.map(|space| {
+        Space::new(space.words()[..60].iter().collect::<ubdi_api::Vocabulary>(), space.vectors().head(60))
+    });
+    let tried = |turns: [u64; 4]| {
+        let pipeline = json!({ "initializer": { "best-of": { "until": "aligned", "candidates": turns.map(turned) } } });
+        trials(&run(pipeline, &spaces, Effort::Normal).unwrap().1).len()
+    };
+    assert_eq!([tried([1, 1, 2, 3]), tried([1, 2, 3, 4])], [2, 4]);
+}
