@@ -2,7 +2,7 @@ use ubdi_api::prelude::*;
 
 use crate::{
     Gradient, entrywise,
-    tensor::{Entry, Tensor, add_product, filled, product, transposed},
+    tensor::{Entry, Tensor, add_product, filled, gram},
 };
 
 /// The rule that turns a gradient into a step.
@@ -69,6 +69,6 @@ pub fn orthogonalize(map: Tensor, beta: f32) -> Tensor {
     if beta == 0.0 {
         return map;
     }
-    let (gram, grown) = (product(&transposed(&map), &map), map.clone());
+    let (gram, grown) = (gram(&map), map.clone());
     add_product(entrywise!(grown => grown * (1.0 + beta)), -beta, &map, &gram)
 }

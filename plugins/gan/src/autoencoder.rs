@@ -65,8 +65,8 @@ register!(
         .tags(&[Tag::Stochastic, Tag::DependsOnAxes])
         .small(|| {
             json!({
-                "hidden": [32], "batch": 64, "critic-steps": 2, "epochs": 10, "steps": 300, "shrink": 1,
-                "decay": 0.8, "input-dropout": 0, "critic-rate": 0.01, "map-rate": 0.03,
+                "hidden": [32], "batch": 64, "critic-steps": 1, "epochs": 16, "steps": 300, "shrink": 1,
+                "decay": 0.85, "input-dropout": 0, "critic-rate": 0.02, "map-rate": 0.1,
             })
         })
 );

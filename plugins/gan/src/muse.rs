@@ -52,8 +52,8 @@ register!(
         .tags(&[Tag::Stochastic, Tag::DependsOnAxes])
         .small(|| {
             json!({
-                "hidden": [32], "batch": 64, "critic-steps": 2, "epochs": 10, "steps": 300, "shrink": 1,
-                "decay": 0.85, "input-dropout": 0, "critic-rate": 0.3, "map-rate": 1, "orthogonality": 0.1,
+                "hidden": [32], "batch": 64, "critic-steps": 2, "epochs": 16, "steps": 300, "shrink": 1,
+                "decay": 0.85, "input-dropout": 0, "critic-rate": 0.3, "map-rate": 3, "orthogonality": 0.1,
             })
         })
 );

@@ -63,9 +63,9 @@ register!(
         .tags(&[Tag::Stochastic, Tag::DependsOnAxes])
         .small(|| {
             json!({
-                "hidden": [32], "batch": 64, "critic-steps": 2, "epochs": 10, "steps": 300, "shrink": 1,
-                "decay": 0.7, "critic-rate": 0.02, "map-rate": 0.1, "orthogonality": 0.1, "penalty": 0.1,
-                "dropout": 0.05, "consistency": 0.1,
+                "hidden": [32], "batch": 64, "critic-steps": 2, "epochs": 12, "steps": 300, "shrink": 1,
+                "decay": 0.78, "critic-rate": 0.02, "map-rate": 0.15, "orthogonality": 0.1, "penalty": 0.02,
+                "dropout": 0.03, "consistency": 0.1,
             })
         })
 );

@@ -7,7 +7,7 @@ mod entrywise;
 mod product;
 
 pub use entrywise::{Entry, apply};
-pub use product::{add_product, product};
+pub use product::{add_product, gram, product};
 use ubdi_api::kernels::burn::{
     self,
     backend::{Flex, tensor::FloatTensor},

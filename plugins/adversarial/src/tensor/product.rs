@@ -1,9 +1,12 @@
 //! Matrix products for small batches: they add in place, and read a transposed operand as it lies.
 
-use faer::{Accum, MatMut, MatRef, Par};
+use faer::{
+    Accum, MatMut, MatRef, Par,
+    linalg::matmul::triangular::{self, BlockStructure},
+};
 use ubdi_api::kernels::burn::backend::Flex;
 
-use super::{Host, Tensor, edit, from_values, host};
+use super::{Host, Tensor, edit, from_values, host, transposed};
 
 /// The fewest multiplications that are worth halving between two threads.
 const SHARED_WORK: usize = 1 << 19;
@@ -43,6 +46,35 @@ pub fn add_product(sum: Tensor, weight: f32, left: &Tensor, right: &Tensor) -> T
     })
 }
 
+/// `matrixᵀ · matrix`, of which only one triangle needs computing.
+pub fn gram(matrix: &Tensor) -> Tensor {
+    let size = matrix.dims()[1];
+    let Some(host) = strided(matrix).filter(|_| size >= 2 * NARROWEST) else {
+        return product(&transposed(matrix), matrix);
+    };
+    let mut values = vec![0.0; size * size];
+    let (left, right) = view(&host).split_at_col(halfway(size));
+    let (first, mut above, mut below, last) =
+        MatMut::from_row_major_slice_mut(&mut values, size, size).split_at_mut(left.ncols(), left.ncols());
+    let diagonal = |mut out: MatMut<f32>, part: MatRef<f32>| {
+        let (lower, whole) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
+        triangular::matmul(out.as_mut(), lower, Accum::Replace, part.transpose(), whole, part, whole, 1.0, Par::Seq);
+        (0..part.ncols()).for_each(|row| (0..row).for_each(|column| out[(column, row)] = out[(row, column)]));
+    };
+    rayon::join(
+        || rayon::join(|| diagonal(first, left), || diagonal(last, right)),
+        || {
+            multiply(below.as_mut(), Accum::Replace, 1.0, right.transpose(), left);
+            above.copy_from(below.as_ref().transpose());
+        },
+    );
+    Tensor::from_primitive::<Flex>(from_values(values, [size, size]))
+}
+
+fn halfway(length: usize) -> usize {
+    (length + TILE) / (2 * TILE) * TILE
+}
+
 /// The parts depend on the shapes alone, so the result does not depend on the threads.
 fn multiply(out: MatMut<f32>, accum: Accum, weight: f32, left: MatRef<f32>, right: MatRef<f32>) {
     let (rows, columns) = out.shape();
@@ -50,7 +82,7 @@ fn multiply(out: MatMut<f32>, accum: Accum, weight: f32, left: MatRef<f32>, righ
     if rows * columns * left.ncols() < SHARED_WORK || longer < 2 * NARROWEST {
         return faer::linalg::matmul::matmul(out, accum, left, right, weight, Par::Seq);
     }
-    let cut = (longer + TILE) / (2 * TILE) * TILE;
+    let cut = halfway(longer);
     let (outs, lefts, rights) = if columns >= rows {
         (out.split_at_col_mut(cut), (left, left), right.split_at_col(cut))
     } else {

@@ -3,7 +3,7 @@
 use ubdi_adversarial::{
     check::{gaussian, values},
     entrywise,
-    tensor::{Entry, Tensor, add_product, part, product, transposed},
+    tensor::{Entry, Tensor, add_product, gram, part, product, transposed},
 };
 use ubdi_api::kernels::burn::tensor::DType;
 
@@ -23,6 +23,7 @@ fn assert_paths_agree<const N: usize>(shapes: [[usize; 2]; N], work: impl Fn([Te
 fn products_agree_in_every_layout() {
     for [m, k, n] in [[1, 1, 1], [1, 7, 5], [5, 1, 7], [5, 7, 1], [64, 50, 403], [403, 50, 31], [1, 800, 800]] {
         assert_paths_agree([[m, k], [k, n]], |[a, b]| product(&a, &b));
+        assert_paths_agree([[k, n]], |[a]| gram(&a));
         assert_paths_agree([[k, m], [n, k]], |[a, b]| product(&transposed(&a), &transposed(&b)));
         assert_paths_agree([[n, m], [3 * m, k], [k, n + 2]], |[sum, a, b]| {
             add_product(transposed(&sum), -0.5, &part(&a, 1, m), &b.narrow(1, 1, n))
