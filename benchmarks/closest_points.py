@@ -46,9 +46,7 @@ def our_epochs(ubdi: Path, source: Path, target: Path) -> dict[str, float]:
             command = [ubdi, "align", source, target, "-o", Path(folder, "model")]
             options = ["--preset=icp", f"--max-vocab={TUNE_WORDS}", "--json", "--quiet"]
             options += [f"--set={setting}" for setting in settings]
-            run = subprocess.run(
-                [*map(str, command), *options], stdout=subprocess.PIPE, check=False
-            )
+            run = subprocess.run([*map(str, command), *options], stdout=subprocess.PIPE, check=False)
         # Status 3 is the verdict `failed`, which so few epochs deserve.
         if run.returncode != 3:
             run.check_returncode()

@@ -36,9 +36,7 @@ def load(path: Path, words: int) -> Array:
     return unit
 
 
-def ours(
-    couple: Path, method: str, settings: list[float], inputs: list[Array]
-) -> tuple[float, Array]:
+def ours(couple: Path, method: str, settings: list[float], inputs: list[Array]) -> tuple[float, Array]:
     rows = len(inputs[0])
     with tempfile.TemporaryDirectory() as folder:
         plan, *paths = (Path(folder, str(n)) for n in range(len(inputs) + 1))
@@ -62,8 +60,7 @@ def compare(
     repeats: int,
 ) -> None:
     (our_time, our_plan), (their_time, their_plan) = (
-        min((run() for _ in range(repeats)), key=lambda result: result[0])
-        for run in (mine, theirs)
+        min((run() for _ in range(repeats)), key=lambda result: result[0]) for run in (mine, theirs)
     )
     same = np.mean(our_plan.argmax(axis=1) == their_plan.argmax(axis=1))
     print(
@@ -91,9 +88,7 @@ def main() -> None:
     tolerance = 1e-3 / len(x)
     for epsilon, kind in itertools.product(SINKHORN_EPSILONS, (np.float64, np.float32)):
         settings = [epsilon, tolerance, SINKHORN_ROUNDS]
-        sinkhorn = partial(
-            ot.sinkhorn, reg=epsilon, stopThr=tolerance, numItermax=SINKHORN_ROUNDS
-        )
+        sinkhorn = partial(ot.sinkhorn, reg=epsilon, stopThr=tolerance, numItermax=SINKHORN_ROUNDS)
         compare(
             f"Sinkhorn at {epsilon}, POT in {kind.__name__}",
             partial(ours, args.couple, "sinkhorn", settings, [costs]),
