@@ -15,8 +15,8 @@ initializer:
                 - refiners:
                     - reweight: { preprocess: &half [unit, center, unit, { pca: { width: 300, whitening: 0.5 } }, unit] }
                     - &mutual { reweight: { handover: { direction: intersection }, preprocess: *half } }
-                - refiners: [{ rcsls: { preprocess: *half } }]
-                - refiners: [{ contrastive: { rounds: 2, preprocess: *half } }]
+                - refiners: [rcsls]
+                - refiners: [{ contrastive: { preprocess: *half } }]
                 - refiners:
                     - &settle
                       sdi: { words: 4000, max-rounds: 50, patience: 100, refresh: 25, rank-prior: 0.005, preprocess: *axes150 }

@@ -26,6 +26,7 @@ impl Error {
 
 /// The name that is most like `unknown`.
 pub fn nearest_name<'a>(unknown: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let unknown = &unknown.to_lowercase();
     let likeness =
         |name: &str| strsim::normalized_damerau_levenshtein(unknown, name) + strsim::jaro_winkler(unknown, name);
     names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))

@@ -18,8 +18,9 @@ const HELD_OUT_ONE_IN: usize = 5;
 /// With fewer held-out words than this their score is noise, and the criterion chooses.
 const MIN_HELD_OUT: usize = 20;
 
-/// Two trials that share this much of their mutual pairs have found the same optimum.
-const SAME_OPTIMUM: f64 = 0.5;
+/// Two trials that share this much of their mutual pairs have found the same optimum. Between
+/// Finnish and Japanese, runs share a quarter at the right one and at most a fiftieth elsewhere.
+const SAME_OPTIMUM: f64 = 0.15;
 
 /// One run of one variant.
 struct Trial {
