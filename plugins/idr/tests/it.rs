@@ -60,7 +60,7 @@ fn only_frequent_translations_and_pinned_pairs_are_carried() {
 #[test]
 fn one_width_without_dropping_is_its_stages_on_rotated_input() {
     let pair = Synthetic { noise: 0.5, ..Synthetic::default() }.generate();
-    let (sdi, start) = (json!({ "sdi": { "keep": 1, "patience": 2, "drift": 0 } }), poor_start(&pair));
+    let (sdi, start) = (json!({ "sdi": { "keep": 1, "patience": 2, "refresh": 1 } }), poor_start(&pair));
     let idr = json!({ "idr": { "start": 16, "reduce": { "dropmax": { "drop": 0 } }, "stages": [sdi] } });
     let cosines = |stage: Value| {
         let shared = run(stage, &pair, &start).unwrap().0.shared(&pair.spaces);
