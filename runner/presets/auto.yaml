@@ -41,7 +41,12 @@ initializer:
             preprocess: *axes150
             candidates:
               - initializer:
-                  consensus: { population: 6, generations: 2, starts: [dictionary, romanized, { topics: { draws: 2 } }] }
+                  consensus:
+                    population: 7
+                    generations: 2
+                    parents: 3
+                    agreement: 0.9
+                    starts: [dictionary, romanized, { topics: { draws: 2 } }]
                 refiners: [*settle]
               - initializer: &search
                   consensus:

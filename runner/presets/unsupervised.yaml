@@ -6,7 +6,7 @@ initializer:
     words: 4000
     preprocess: &axes150 [unit, center, unit, { pca: { width: 150, whitening: 0.25 } }, unit]
     candidates:
-      - initializer: { consensus: { population: 4, generations: 2 } }
+      - initializer: { consensus: { population: 6, generations: 2, parents: 3, agreement: 0.9 } }
         refiners: &settle
           - sdi: { words: 4000, max-rounds: 50, patience: 100, refresh: 25, rank-prior: 0.005, preprocess: *axes150 }
       - initializer: &search
