@@ -31,6 +31,18 @@ pub struct Evaluation {
     pub candidates: usize,
 }
 
+/// How one covered source word fared.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prediction<'a> {
+    pub source: usize,
+    /// The target that it ranks first.
+    pub best: Neighbour,
+    /// Its known translations.
+    pub answers: &'a [usize],
+    /// The rank, from 1, of the best-ranked of those.
+    pub rank: usize,
+}
+
 impl Gold {
     /// `uncovered` counts the source words that had no pair in the vocabularies.
     /// There is nothing to score, and so no `Gold`, without a pair.
@@ -57,19 +69,34 @@ impl Gold {
     }
 
     pub fn evaluate(&self, retriever: &Retriever) -> Evaluation {
+        self.summarize(&self.predict(retriever), retriever.candidates())
+    }
+
+    /// One prediction for each covered source word, in the order of their rows.
+    pub fn predict(&self, retriever: &Retriever) -> Vec<Prediction<'_>> {
         let (queries, answers): (Vec<usize>, Vec<_>) = self.translations.iter().unzip();
-        let ranks = retriever.map_scores(&queries, |query, scores| best_rank(scores, answers[query]));
-        let mean =
-            |credit: &dyn Fn(usize) -> f64| ranks.iter().map(|&rank| credit(rank)).sum::<f64>() / ranks.len() as f64;
+        retriever.map_scores(&queries, |query, scores| {
+            let (answers, top) = (answers[query], scores.iter().copied().fold(f32::MIN, f32::max));
+            let best = Neighbour::new(scores.iter().position(|&score| score == top).unwrap_or(0), top);
+            Prediction { source: queries[query], best, answers, rank: best_rank(scores, answers) }
+        })
+    }
+
+    /// The scores of what [`predict`](Self::predict) gave.
+    pub fn summarize(&self, predictions: &[Prediction], candidates: usize) -> Evaluation {
+        let queries = predictions.len();
+        let mean = |credit: &dyn Fn(usize) -> f64| {
+            predictions.iter().map(|prediction| credit(prediction.rank)).sum::<f64>() / queries as f64
+        };
         let precision = |k: usize| mean(&|rank| f64::from(rank <= k));
         Evaluation {
             p_at_1: precision(1),
             p_at_5: precision(5),
             p_at_10: precision(10),
             mrr: mean(&|rank| 1.0 / rank as f64),
-            coverage: queries.len() as f64 / (queries.len() + self.uncovered) as f64,
-            queries: queries.len(),
-            candidates: retriever.candidates(),
+            coverage: queries as f64 / (queries + self.uncovered) as f64,
+            queries,
+            candidates,
         }
     }
 }

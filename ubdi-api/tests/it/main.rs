@@ -1,4 +1,5 @@
 mod alignment;
+mod confidence;
 mod measure;
 mod parse;
 mod path;

@@ -34,12 +34,26 @@ impl Csls {
 
     /// The best row of `y` for each of the first `rows` rows of `x`.
     pub fn forward(&self, rows: usize) -> Vec<Neighbour> {
-        best_matches(&self.x.head(rows), &self.y, self.graph.forward(), &self.x_hoods, &self.y_hoods)
+        self.matching(rows, false).best()
     }
 
     /// The best row of `x` for each of the first `rows` rows of `y`.
     pub fn backward(&self, rows: usize) -> Vec<Neighbour> {
-        best_matches(&self.y.head(rows), &self.x, self.graph.backward(), &self.y_hoods, &self.x_hoods)
+        self.matching(rows, true).best()
+    }
+
+    /// The best match and the runner-up of each row of `x`, or of `y` if `backward`.
+    pub fn best_two(&self, backward: bool) -> Neighbours {
+        self.matching(usize::MAX, backward).best_two()
+    }
+
+    fn matching(&self, rows: usize, backward: bool) -> Matching<'_> {
+        let Self { x, y, graph, x_hoods, y_hoods } = self;
+        if backward {
+            Matching { x: y.head(rows), y: x, lists: graph.backward(), own: y_hoods, other: x_hoods }
+        } else {
+            Matching { x: x.head(rows), y, lists: graph.forward(), own: x_hoods, other: y_hoods }
+        }
     }
 
     /// By how much CSLS puts the best match ahead of the second, for each of the first `rows`
@@ -79,40 +93,67 @@ impl Neighbourhoods {
     }
 }
 
-/// Takes each row's best pair from the graph where no pair outside it can be better, and
-/// searches again for the other rows.
-fn best_matches(
-    x: &Matrix,
-    y: &Matrix,
-    lists: &Neighbours,
-    own: &Neighbourhoods,
-    other: &Neighbourhoods,
-) -> Vec<Neighbour> {
-    // Outside the graph a cosine is at most the edge of either neighbourhood, and so at most any
-    // weighted mean of the two.
-    let bound = |weight: f32| {
-        let other_part = other
-            .edges
-            .iter()
-            .zip(&other.penalties)
-            .map(|(edge, penalty)| weight * edge - penalty)
-            .fold(f32::MIN, f32::max);
-        move |row: usize| (1.0 - weight) * own.edges[row] - own.penalties[row] + other_part
-    };
-    let bounds = [bound(0.0), bound(0.5)];
-    let best_listed = |row: usize| {
-        let scaled = |pair: &Neighbour| {
-            Neighbour::new(pair.index(), pair.score - (own.penalties[row] + other.penalties[pair.index()]))
-        };
-        lists[row].iter().map(scaled).min_by(Neighbour::best_first).unwrap_or_default()
-    };
-    let mut best: Vec<Neighbour> = (0..x.rows()).into_par_iter().with_min_len(256).map(best_listed).collect();
-    let open: Vec<usize> =
-        (0..x.rows()).filter(|&row| bounds.iter().all(|bound| best[row].score < bound(row))).collect();
-    let penalties: Vec<f32> = open.iter().map(|&row| own.penalties[row]).collect();
-    let found = Search::new(&x.gather(&open), y).x_penalties(&penalties).y_penalties(&other.penalties).forward(1);
-    for (&row, list) in open.iter().zip(found.iter()) {
-        best[row] = list[0];
+/// One direction of a [`Csls`]. Each row's best pairs come from the graph where no pair outside it
+/// can be better, and from a new search for the other rows.
+struct Matching<'a> {
+    x: Matrix,
+    y: &'a Matrix,
+    lists: &'a Neighbours,
+    own: &'a Neighbourhoods,
+    other: &'a Neighbourhoods,
+}
+
+impl Matching<'_> {
+    fn best(&self) -> Vec<Neighbour> {
+        let best_listed = |row: usize| self.listed(row).min_by(Neighbour::best_first).unwrap_or_default();
+        let mut best: Vec<Neighbour> = (0..self.x.rows()).into_par_iter().with_min_len(256).map(best_listed).collect();
+        let (open, found) = self.search_unless_settled(1, |row| best[row].score);
+        for (&row, list) in open.iter().zip(found.iter()) {
+            best[row] = list[0];
+        }
+        best
     }
-    best
+
+    fn best_two(&self) -> Neighbours {
+        let best_listed = |row: usize| {
+            let mut list: Vec<Neighbour> = self.listed(row).collect();
+            list.sort_unstable_by(Neighbour::best_first);
+            list[..list.len().min(2)].to_vec()
+        };
+        let mut best: Vec<_> = (0..self.x.rows()).into_par_iter().with_min_len(256).map(best_listed).collect();
+        let (open, found) = self.search_unless_settled(2, |row| best[row].get(1).map_or(f32::MIN, |pair| pair.score));
+        for (&row, list) in open.iter().zip(found.iter()) {
+            best[row] = list.to_vec();
+        }
+        best.into_iter().collect()
+    }
+
+    /// A row's pairs in the graph, with their penalties taken off.
+    fn listed(&self, row: usize) -> impl Iterator<Item = Neighbour> {
+        self.lists[row].iter().map(move |pair| {
+            Neighbour::new(pair.index(), pair.score - (self.own.penalties[row] + self.other.penalties[pair.index()]))
+        })
+    }
+
+    /// The rows whose `k`-th listed score a pair outside the graph could beat, and their `k` best.
+    fn search_unless_settled(&self, k: usize, listed_score: impl Fn(usize) -> f32) -> (Vec<usize>, Neighbours) {
+        let Self { x, y, own, other, .. } = self;
+        // Outside the graph a cosine is at most the edge of either neighbourhood, and so at most any
+        // weighted mean of the two.
+        let bound = |weight: f32| {
+            let other_part = other
+                .edges
+                .iter()
+                .zip(&other.penalties)
+                .map(|(edge, penalty)| weight * edge - penalty)
+                .fold(f32::MIN, f32::max);
+            move |row: usize| (1.0 - weight) * own.edges[row] - own.penalties[row] + other_part
+        };
+        let bounds = [bound(0.0), bound(0.5)];
+        let open: Vec<usize> =
+            (0..x.rows()).filter(|&row| bounds.iter().all(|bound| listed_score(row) < bound(row))).collect();
+        let penalties: Vec<f32> = open.iter().map(|&row| own.penalties[row]).collect();
+        let found = Search::new(&x.gather(&open), y).x_penalties(&penalties).y_penalties(&other.penalties).forward(k);
+        (open, found)
+    }
 }

@@ -60,6 +60,14 @@ proptest! {
                     assert_abs_diff_eq!(2.0 * f64::from(found.score), top, epsilon = epsilon);
                     assert_abs_diff_eq!(f64::from(margin), top - second, epsilon = epsilon);
                 }
+                for (list, scores) in found.best_two(backward).iter().zip(scores) {
+                    let leaders = best(scores, 2);
+                    prop_assert_eq!(list.len(), leaders.len());
+                    for (found, leader) in list.iter().zip(leaders) {
+                        assert_abs_diff_eq!(scores[found.index()], scores[leader], epsilon = epsilon);
+                        assert_abs_diff_eq!(2.0 * f64::from(found.score), scores[leader], epsilon = epsilon);
+                    }
+                }
             }
             let leading: Vec<Neighbour> = found.forward(usize::MAX).into_iter().take(7).collect();
             prop_assert!(found.forward(7).iter().map(|found| found.index()).eq(leading.iter().map(|found| found.index())));
