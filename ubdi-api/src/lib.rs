@@ -17,8 +17,8 @@ mod traits;
 pub use compose::{Handover, Pipeline, Preprocess, Stage, set_path};
 pub use context::{Context, Effort, Event, Interrupt, Settings};
 pub use data::{
-    Alignment, Dictionary, Direction, Pair, Provenance, RowOrder, Sides, Space, Spaces, Step, Transform, Vocabulary,
-    romanize,
+    Alignment, Dictionary, Direction, Pair, Provenance, RowKind, RowOrder, Sides, Space, Spaces, Step, Transform,
+    Vocabulary, romanize,
 };
 pub use error::{Error, Result, nearest_name};
 pub use inventory::submit as register;

@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use space::{Space, Spaces};
 pub use transform::{Step, Transform};
-pub use vocabulary::{RowOrder, Vocabulary, romanize};
+pub use vocabulary::{RowKind, RowOrder, Vocabulary, romanize};
 
 /// One value for the source and one for the target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

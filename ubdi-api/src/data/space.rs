@@ -1,7 +1,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::transform::BLOCK_ROWS;
-use crate::{Backend, Dictionary, Matrix, Sides, Step, Transform, Vocabulary, kernels::cached};
+use crate::{Backend, Dictionary, Matrix, RowKind, Sides, Step, Transform, Vocabulary, kernels::cached};
 
 /// Words and their vectors, most frequent first.
 ///
@@ -149,6 +149,10 @@ impl Spaces {
 
     pub fn with_seeds(self, seeds: Option<Dictionary>) -> Self {
         Self { seeds, ..self }
+    }
+
+    pub fn row_kind(&self) -> RowKind {
+        RowKind::of(self.source.vocabulary(), self.target.vocabulary())
     }
 
     /// The source's vectors and the target's: the papers' X and Y.

@@ -1,5 +1,8 @@
 use std::{collections::HashMap, sync::OnceLock};
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 /// What the order of a space's rows means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RowOrder {
@@ -8,6 +11,26 @@ pub enum RowOrder {
     Frequency,
     /// Nothing: a method must not read a row's number as its frequency rank.
     Arbitrary,
+    /// Nothing either, and the rows are a sample of sentences or the like, which the other side need not share.
+    Sample,
+}
+
+/// What the rows of two spaces are, which decides how they are searched and judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum RowKind {
+    /// Vocabularies, in which most frequent words have a translation.
+    Words,
+    /// Samples of sentences, documents or other things, in which perhaps no row has a counterpart.
+    Sentences,
+}
+
+impl RowKind {
+    /// One side is enough to tell of sentences, unless the other is in frequency order.
+    pub fn of(source: &Vocabulary, target: &Vocabulary) -> Self {
+        let has = |order| source.order == order || target.order == order;
+        if has(RowOrder::Sample) && !has(RowOrder::Frequency) { Self::Sentences } else { Self::Words }
+    }
 }
 
 /// The distinct words of a space, one a row.
@@ -27,7 +50,7 @@ impl Vocabulary {
 
     /// Rows that are known only by their numbers, which are no spellings and no frequency ranks.
     pub fn numbered(rows: usize) -> Self {
-        Self { order: RowOrder::Arbitrary, spelled: false, ..Self::new((0..rows).map(|row| row.to_string()).collect()) }
+        Self { order: RowOrder::Sample, spelled: false, ..Self::new((0..rows).map(|row| row.to_string()).collect()) }
     }
 
     pub fn with_order(self, order: RowOrder) -> Self {
