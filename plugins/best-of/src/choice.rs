@@ -4,7 +4,7 @@ use std::{cmp::Ordering, collections::BTreeSet};
 
 use ubdi_api::{
     Provenance, Value,
-    measure::{Criterion, Gold, Judgement, Verdict},
+    measure::{Criterion, Gold, MIN_SCORED_SEEDS, Verdict},
     prelude::*,
 };
 
@@ -15,8 +15,6 @@ use crate::{
 
 /// One source word in this many is held out.
 const HELD_OUT_ONE_IN: usize = 5;
-/// With fewer held-out words than this their score is noise, and the criterion chooses.
-const MIN_HELD_OUT: usize = 20;
 
 /// Two trials that share this much of their mutual pairs have found the same optimum. Between
 /// Finnish and Japanese, runs share a quarter at the right one and at most a fiftieth elsewhere.
@@ -95,7 +93,7 @@ impl<C: Candidate> BestOf<C> {
     fn hold_out(&self, spaces: &Spaces, start: &C::Start, cx: &mut Context) -> Option<(Gold, Spaces, C::Start)> {
         let seeds = spaces.seeds.as_ref().filter(|_| self.by == By::HeldOut)?;
         let words = Vec::from_iter(BTreeSet::from_iter(seeds.sources()));
-        let count = Some(words.len() / HELD_OUT_ONE_IN).filter(|&count| count >= MIN_HELD_OUT)?;
+        let count = Some(words.len() / HELD_OUT_ONE_IN).filter(|&count| count >= MIN_SCORED_SEEDS)?;
         let held: BTreeSet<usize> =
             random::sample(words.len(), count, cx.random()).into_iter().map(|place| words[place]).collect();
         let is_held = |pair: &Pair| held.contains(&pair.source);
@@ -109,7 +107,7 @@ impl<C: Candidate> BestOf<C> {
             let provenance = Provenance { held_out, ..alignment.provenance() };
             alignment = alignment.with_provenance(provenance);
         }
-        let verdict = self.until.filter(|_| !alone).map(|_| Judgement::of(spaces, &alignment).verdict);
+        let verdict = self.until.filter(|_| !alone).map(|_| Verdict::of(spaces, &alignment));
         let needs_criterion = !alone && verdict != Some(Verdict::Aligned);
         let score = held_out
             .map(|scores| scores.mrr)

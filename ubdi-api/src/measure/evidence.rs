@@ -86,10 +86,18 @@ impl Evidence {
     }
 }
 
+/// Unit length, centred, and unit length again.
+pub(super) fn standardized(space: &Space) -> Space {
+    centered(space.then(Step::Normalize)).then(Step::Normalize)
+}
+
+fn centered(space: Space) -> Space {
+    space.then(Step::Subtract(space.mean()))
+}
+
 /// The vectors on their own leading axes, which no alignment has had a say in; half whitened.
 fn principal_coordinates(space: &Space) -> Matrix {
-    let centered = |space: Space| space.then(Step::Subtract(space.mean()));
-    let space = centered(centered(space.then(Step::Normalize)).then(Step::Normalize));
+    let space = centered(standardized(space));
     let axes = space.second_moment().symmetric_eigen();
     space
         .vectors()

@@ -1,11 +1,15 @@
 //! How good an alignment is. Only [`Gold`] scoring knows any answers, and no plugin is given one.
 
+mod confidence;
 mod criterion;
+mod cross_validation;
 mod evidence;
 mod scoring;
 mod verdict;
 
+pub use confidence::{Band, Confidence};
 pub use criterion::Criterion;
+pub use cross_validation::{CrossValidation, MIN_SCORED_SEEDS};
 pub use evidence::Evidence;
-pub use scoring::{Evaluation, Gold};
+pub use scoring::{Evaluation, Gold, Prediction};
 pub use verdict::{Judgement, Reason, Verdict};

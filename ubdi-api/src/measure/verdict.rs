@@ -2,8 +2,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Evaluation, Evidence};
-use crate::{Alignment, Provenance, Spaces};
+use super::{CrossValidation, Evaluation, Evidence};
+use crate::{Alignment, Spaces};
 
 /// Standard errors above chance that count as sure, and below which there is no sign at all.
 const SURE: f64 = 6.0;
@@ -15,8 +15,12 @@ const MOSTLY_REPRODUCED: f64 = 0.3;
 const NOT_REPRODUCED: f64 = 0.12;
 /// The least agreement that is seen where a fifth of the translations are right.
 const WEAKEST_USEFUL: f64 = 0.07;
-/// The P@1 that held-out pairs must place a run above, or below.
-const USEFUL_PRECISION: f64 = 0.1;
+/// Seed pairs decide when their hits are this much likelier under one of these two P@1 than under the other.
+const DECISIVE_ODDS: f64 = 200.0;
+const USELESS: f64 = 0.05;
+const USEFUL: f64 = 0.2;
+/// The share of the seeds' own map that an alignment must reproduce for their score to speak for it.
+const FOLLOWS_SEEDS: f64 = 0.5;
 
 /// Whether to believe an alignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -43,6 +47,8 @@ impl fmt::Display for Verdict {
 pub enum Reason {
     /// Seed pairs that training did not see decide it.
     HeldOut,
+    /// The seed pairs predict one another, or fail to, and the alignment follows them.
+    CrossValidated,
     /// Matched words agree on axes that did not choose them, and the alignment gives those matches.
     Agreement,
     /// They agree more than by chance, but not by much.
@@ -61,37 +67,56 @@ pub struct Judgement {
     pub verdict: Verdict,
     pub reason: Reason,
     pub evidence: Option<Evidence>,
+    /// Gathered only where the run learned from seed pairs and the rest left a doubt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cross_validation: Option<CrossValidation>,
+}
+
+impl Verdict {
+    /// The verdict of [`Judgement::of`], without any evidence that it does not need.
+    pub fn of(spaces: &Spaces, alignment: &Alignment) -> Self {
+        alignment.provenance().held_out.and_then(by_scores).unwrap_or_else(|| Judgement::of(spaces, alignment).verdict)
+    }
 }
 
 impl Judgement {
     /// `spaces` may be any view of the raw vectors, unless the alignment is only a dictionary.
     pub fn of(spaces: &Spaces, alignment: &Alignment) -> Self {
         let (evidence, provenance) = (Evidence::gather(spaces, alignment), alignment.provenance());
-        let (verdict, reason) = match (provenance.held_out.and_then(by_held_out), evidence) {
-            (Some(verdict), _) => (verdict, Reason::HeldOut),
-            (None, Some(evidence)) => by_evidence(evidence, provenance),
-            (None, None) => (Verdict::Unsure, Reason::TooSmall),
-        };
-        Self { verdict, reason, evidence }
-    }
-}
-
-/// Decides only if the held-out P@1 is three standard errors from the line.
-fn by_held_out(scores: Evaluation) -> Option<Verdict> {
-    let error = (USEFUL_PRECISION * (1.0 - USEFUL_PRECISION) / scores.queries as f64).sqrt();
-    let lead = (scores.p_at_1 - USEFUL_PRECISION) / error;
-    (lead.abs() >= 3.0).then_some(if lead > 0.0 { Verdict::Aligned } else { Verdict::Failed })
-}
-
-fn by_evidence(evidence: Evidence, provenance: Provenance) -> (Verdict, Reason) {
-    let Evidence { agreement, significance, reproduced, resolution, .. } = evidence;
-    if significance < NO_SIGN {
+        let judged = |(verdict, reason), cross_validation| Self { verdict, reason, evidence, cross_validation };
+        if let Some(verdict) = provenance.held_out.and_then(by_scores) {
+            return judged((verdict, Reason::HeldOut), None);
+        }
+        let found = evidence.map_or((Verdict::Unsure, Reason::TooSmall), by_evidence);
+        let check = (provenance.seeds && found.0 != Verdict::Aligned).then(|| CrossValidation::of(spaces, alignment));
+        let check = check.flatten();
+        let of_seeds = check.and_then(|check| by_scores(check.scores));
+        let follows_seeds = check.is_some_and(|check| check.reproduced >= FOLLOWS_SEEDS);
         // A search succeeds only on clear structure, but given pairs can teach a map that is too
         // weak for a small vocabulary to confirm.
-        let could_hide = (provenance.seeds || provenance.spellings) && NO_SIGN.sqrt() * resolution > WEAKEST_USEFUL;
-        return if could_hide { (Verdict::Unsure, Reason::TooSmall) } else { (Verdict::Failed, Reason::NoAgreement) };
+        let was_taught = provenance.spellings || (check.is_some() && of_seeds != Some(Verdict::Failed));
+        let could_hide = evidence.is_some_and(|evidence| NO_SIGN.sqrt() * evidence.resolution > WEAKEST_USEFUL);
+        let outcome = match (found.1, of_seeds) {
+            (_, Some(Verdict::Aligned)) if follows_seeds => (Verdict::Aligned, Reason::CrossValidated),
+            (Reason::TooSmall, Some(Verdict::Failed)) if follows_seeds => (Verdict::Failed, Reason::CrossValidated),
+            (Reason::NoAgreement, _) if was_taught && could_hide => (Verdict::Unsure, Reason::TooSmall),
+            _ => found,
+        };
+        judged(outcome, check)
     }
-    if reproduced < NOT_REPRODUCED {
+}
+
+/// Wald's test between a useless and a useful P@1, on words that the map had not seen.
+fn by_scores(scores: Evaluation) -> Option<Verdict> {
+    let (hit, miss) = ((USEFUL / USELESS).ln(), ((1.0 - USEFUL) / (1.0 - USELESS)).ln());
+    let log_odds = scores.queries as f64 * (scores.p_at_1 * hit + (1.0 - scores.p_at_1) * miss);
+    (log_odds.abs() >= DECISIVE_ODDS.ln()).then_some(if log_odds > 0.0 { Verdict::Aligned } else { Verdict::Failed })
+}
+
+fn by_evidence(Evidence { agreement, significance, reproduced, .. }: Evidence) -> (Verdict, Reason) {
+    if significance < NO_SIGN {
+        (Verdict::Failed, Reason::NoAgreement)
+    } else if reproduced < NOT_REPRODUCED {
         (Verdict::Failed, Reason::NotReproduced)
     } else if significance < SURE || agreement * reproduced < STRONG {
         (Verdict::Unsure, Reason::WeakAgreement)

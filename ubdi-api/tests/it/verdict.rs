@@ -1,7 +1,7 @@
 use ubdi_api::{
     Provenance,
     kernels::random::{SeedableRng, Stream},
-    measure::{Evaluation, Evidence, Judgement, Reason, Verdict},
+    measure::{CrossValidation, Evaluation, Evidence, Gold, Judgement, Reason, Verdict},
     prelude::*,
 };
 use ubdi_datasets::synthetic::Synthetic;
@@ -80,4 +80,43 @@ fn held_out_pairs_decide_only_when_they_are_clear() {
         [judge(0.3, 200), judge(0.01, 200), judge(0.2, 20)],
         [Some(Verdict::Aligned), Some(Verdict::Failed), None]
     );
+}
+
+/// Procrustes on `seeds`, marked as a run that was given them.
+fn taught(spaces: &Spaces, seeds: Dictionary) -> (Spaces, Alignment) {
+    let alignment = Alignment::from_map(spaces, seeds.procrustes(spaces));
+    (spaces.clone().with_seeds(Some(seeds)), alignment.with_provenance(Provenance { seeds: true, ..Provenance::default() }))
+}
+
+#[test]
+fn seed_pairs_that_a_map_only_memorised_fail() {
+    let (spaces, alignment) = taught(&unrelated(400, 300, 0), (0..200).map(|row| (row, row)).collect());
+    let memorised = Gold::new(spaces.seeds.as_ref().unwrap(), 0).unwrap().score(&spaces, &alignment);
+    assert!(memorised.p_at_1 > 0.5, "{memorised:?}");
+    let judgement = Judgement::of(&spaces, &alignment);
+    assert!(judgement.cross_validation.unwrap().scores.p_at_1 < 0.03, "{judgement:?}");
+    assert_eq!(judgement.verdict, Verdict::Failed);
+}
+
+#[test]
+fn good_seed_pairs_vouch_only_for_a_map_that_follows_them() {
+    let pair = Synthetic { words: 80, width: 16, noise: 0.2, ..Synthetic::default() }.generate();
+    let (spaces, alignment) = taught(&pair.spaces, pair.truth.filter(|pair| pair.source < 50));
+    let judgement = Judgement::of(&spaces, &alignment);
+    assert_eq!((judgement.verdict, judgement.reason), (Verdict::Aligned, Reason::CrossValidated));
+
+    let astray = self_taught(&spaces, 0).with_provenance(alignment.provenance());
+    assert!(pair.accuracy(&astray) < 0.1);
+    assert_eq!(Judgement::of(&spaces, &astray).verdict, Verdict::Unsure);
+}
+
+#[test]
+fn cross_validation_estimates_the_score_on_other_words() {
+    let pair = Synthetic { words: 1500, width: 50, noise: 1.2, ..Synthetic::default() }.generate();
+    let (spaces, alignment) = taught(&pair.spaces, pair.truth.filter(|pair| pair.source % 5 == 0));
+    let others = Gold::new(&pair.truth.filter(|pair| pair.source % 5 != 0), 0).unwrap().score(&spaces, &alignment);
+    let estimate = CrossValidation::of(&spaces, &alignment).unwrap().scores;
+    assert_eq!(estimate.queries, 300);
+    assert!((0.1..0.9).contains(&others.p_at_1), "{others:?}");
+    assert!((estimate.p_at_1 - others.p_at_1).abs() < 0.1, "{estimate:?} against {others:?}");
 }
