@@ -29,12 +29,14 @@ register!(
 );
 
 impl Initializer for VecMapInit {
-    fn initialize(&self, spaces: &Spaces, _: &mut Context) -> Result<Alignment> {
+    fn initialize(&self, spaces: &Spaces, cx: &mut Context) -> Result<Alignment> {
         let spaces = spaces.head(spaces.source.len().min(spaces.target.len()));
         let (x, y) = spaces.vectors();
+        let signatures = Sides::new(x, y).map(signatures);
+        cx.probe("signatures", &signatures);
         // Signatures differ from one another by less than int8 resolves.
         let exact = x.backend().exact();
-        let csls = Csls::new(&signatures(x).on(&exact), &signatures(y).on(&exact), self.csls);
+        let csls = Csls::new(&signatures.source.on(&exact), &signatures.target.on(&exact), self.csls);
         Ok(Alignment::from_dictionary(Dictionary::from_csls(&csls, self.direction, usize::MAX)))
     }
 }
