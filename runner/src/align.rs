@@ -1,7 +1,7 @@
 use serde::Serialize;
-use ubdi_api::{Context, Provenance, Settings, Spaces, StageReport, measure::Judgement};
+use ubdi_api::{Alignment, Context, Provenance, Settings, Sides, Space, Spaces, StageReport, measure::Judgement};
 
-use crate::{Config, Model, Result};
+use crate::{Config, Error, Model, Result};
 
 /// What a run did.
 #[derive(Clone, Debug, Serialize)]
@@ -26,5 +26,28 @@ pub fn align(spaces: &Spaces, config: &Config, settings: Settings) -> Result<(Mo
         interrupted,
         stages: cx.reports().to_vec(),
     };
-    Ok((Model::new(&spaces.under(alignment.transforms(spaces)), config, &report), report))
+    Ok((Model::new(&spaces.under(alignment.transforms(spaces)), config.to_yaml(), &report), report))
+}
+
+/// Pairs the sources of two models that have one target, the pivot. Nothing is trained: both go
+/// into the pivot's coordinates, and the result gets a verdict of its own.
+pub fn connect(from: &Model, to: &Model) -> Result<(Model, Report)> {
+    if !is_same_space(from.spaces().target, to.spaces().target) {
+        return Err(Error::Invalid("the two models do not have the same target".into()));
+    }
+    let spaces = Spaces::new(from.landed_source(), to.landed_source());
+    let either_used = |what: &str| [from, to].iter().any(|model| model.report()["used"][what] == true);
+    let used = Provenance { spellings: either_used("spellings"), seeds: either_used("seeds"), ..Provenance::default() };
+    let report = Report {
+        judgement: Judgement::of(&spaces, &Alignment::from_transforms(spaces.transforms()).with_provenance(used)),
+        used,
+        interrupted: [from, to].iter().any(|model| model.report()["interrupted"] == true),
+        stages: Vec::new(),
+    };
+    let labels = Sides::new(from, to).map(|model| model.labels().source.clone());
+    Ok((Model::new(&spaces, String::new(), &report).labelled(labels), report))
+}
+
+pub(crate) fn is_same_space(a: &Space, b: &Space) -> bool {
+    a.words() == b.words() && a.raw_vectors() == b.raw_vectors()
 }

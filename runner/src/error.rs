@@ -20,11 +20,22 @@ pub enum Error {
     File { action: &'static str, path: PathBuf, cause: io::Error },
     #[error("cannot open the model {}: {cause}", path.display())]
     Model { path: PathBuf, cause: String },
+    /// A file whose vectors are not of the space that a model was trained on.
+    #[error("{}: {cause}", path.display())]
+    Foreign { path: PathBuf, cause: String },
     #[error("cannot write the results: {0}")]
     Output(#[from] io::Error),
 }
 
 impl Error {
+    /// Names the file whose vectors a model has refused.
+    pub(crate) fn foreign(path: &Path) -> impl Fn(Self) -> Self {
+        move |error| match error {
+            Self::Invalid(cause) => Self::Foreign { path: path.to_owned(), cause },
+            error => error,
+        }
+    }
+
     pub(crate) fn file(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::File { action, path: path.to_owned(), cause }
     }

@@ -106,6 +106,17 @@ impl<File: Read + Seek> FastTextRows<File> {
             rows_read: 0,
         })
     }
+
+    /// Leaves out the words that the model has neither a row nor subwords for.
+    pub fn without_blanks(self) -> Self {
+        let has_parts = |(word, own_row): &(Box<[u8]>, Option<u32>)| {
+            let mut found = own_row.is_some();
+            self.subwords.for_each_bucket(word, |_| found = true);
+            found
+        };
+        let words = Vec::from_iter(self.words.filter(has_parts));
+        Self { shape: Shape { rows: Some(words.len()), ..self.shape }, words: words.into_iter(), ..self }
+    }
 }
 
 impl<File: Read + Seek + Send> Rows for FastTextRows<File> {

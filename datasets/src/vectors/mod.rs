@@ -7,10 +7,10 @@ mod reader;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use open::word_list_of;
-pub(crate) use order::is_row_number;
+pub use open::{word_list_beside, word_list_of};
+pub use order::is_row_number;
 pub use reader::{Block, VectorReader};
-use ubdi_api::{RowOrder, Space, Vocabulary};
+use ubdi_api::{RowKind, RowOrder, Space, Vocabulary};
 
 use crate::{Error, Notice, Notify, error::InFile, input, parse::fasttext};
 
@@ -25,6 +25,8 @@ pub struct LoadOptions {
     pub frequencies: Option<PathBuf>,
     /// Refuse a repeated word, since dropping it would move the rows after it.
     pub keep_rows: bool,
+    /// What the rows are. By default they are words if they have names, and otherwise sentences.
+    pub kind: Option<RowKind>,
 }
 
 /// Reads a vector file in any format, `-` for standard input, a model's folder, `hf:OWNER/MODEL` or `fasttext:fi`.
@@ -33,23 +35,43 @@ pub fn load_space(source: &Path, options: &LoadOptions, notify: Notify) -> Resul
         return order::by_frequency(source, list, options, notify);
     }
     let Block { words, vectors } = VectorReader::open(source, options, notify)?.read_all()?;
-    let name = input::name_of(source);
+    Ok(Space::new(vocabulary(words, &input::name_of(source), options, notify), vectors))
+}
+
+fn vocabulary(words: Vec<String>, name: &str, options: &LoadOptions, notify: Notify) -> Vocabulary {
     let vocabulary = if words.iter().enumerate().all(|(row, word)| is_row_number(row, word)) {
         notify(Notice::Info(format!("{name}: the rows have no words, and are known by their numbers from 0")));
         Vocabulary::numbered(words.len())
-    } else if order::is_alphabetical(&words) {
+    } else {
+        Vocabulary::new(words)
+    };
+    let kind = options.kind.unwrap_or(if vocabulary.is_spelled() { RowKind::Words } else { RowKind::Sentences });
+    if kind == RowKind::Sentences {
+        if let Some(most) = options.max_words.filter(|&most| most == vocabulary.len()) {
+            notify(Notice::Info(format!(
+                "{name}: reading stops at {most} rows; if it has more and is sorted, raise --max-vocab"
+            )));
+        }
+        vocabulary.with_order(RowOrder::Sample)
+    } else if order::is_alphabetical(vocabulary.words()) {
         notify(Notice::Warning(format!(
             "{name}: the words are sorted alphabetically, but the methods expect the most frequent first; give a \
              frequency list to reorder them"
         )));
-        Vocabulary::new(words).with_order(RowOrder::Arbitrary)
+        vocabulary.with_order(RowOrder::Arbitrary)
     } else {
-        Vocabulary::new(words)
-    };
-    Ok(Space::new(vocabulary, vectors))
+        vocabulary.with_order(RowOrder::Frequency)
+    }
+}
+
+/// Whether a path is a fastText `.bin` that can be read again later.
+pub fn has_subwords(path: &Path) -> bool {
+    let head = || crate::parse::peek(input::open(path).ok()?, fasttext::MAGIC.len()).ok();
+    !input::is_standard_stream(path) && path.is_file() && head().is_some_and(|(head, _)| head == fasttext::MAGIC)
 }
 
 /// The vectors of distinct words from a fastText `.bin`, which builds those that it has not seen from subwords.
+/// A word for which it has no subwords is left out.
 pub fn subword_vectors(model: &Path, words: Vec<String>, notify: Notify) -> Result<Block, Error> {
     let name = input::name_of(model);
     let open = || {
@@ -60,5 +82,5 @@ pub fn subword_vectors(model: &Path, words: Vec<String>, notify: Notify) -> Resu
         fasttext::FastTextRows::open(input::seekable(model, input, fasttext::MAGIC)?, Some(words))
     };
     let rows = open().in_file(&name)?;
-    VectorReader::new(name, Box::new(rows), None, notify).read_all()
+    VectorReader::new(name, Box::new(rows.without_blanks()), None, notify).read_all()
 }

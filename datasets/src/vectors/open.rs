@@ -105,7 +105,8 @@ fn with_ending(path: &Path, ending: &str) -> PathBuf {
     path.with_added_extension(&ending[1..])
 }
 
-fn word_list_beside(matrix: &Path) -> Option<PathBuf> {
+/// The word list that is read with a matrix when none is named.
+pub fn word_list_beside(matrix: &Path) -> Option<PathBuf> {
     let unpacked = crate::write::without_compression(matrix).0;
     let starts = [matrix, &unpacked, &unpacked.with_extension("")];
     let mut lists = starts.iter().flat_map(|start| WORD_LIST_ENDINGS.map(|ending| with_ending(start, ending)));

@@ -22,6 +22,7 @@ const FEWEST_WORDS: usize = 12;
 /// How many words, evenly spread, are compared. Ties in frequency are often sorted, so neighbours prove little.
 const SAMPLE_WORDS: usize = 200;
 
+/// Whether a word is what a row without one is known by.
 pub fn is_row_number(row: usize, word: &str) -> bool {
     word.parse() == Ok(row) && word.len() == row.checked_ilog10().unwrap_or(0) as usize + 1
 }

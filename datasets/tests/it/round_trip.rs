@@ -42,7 +42,7 @@ proptest! {
         let vocabulary: Vocabulary = words.into_iter().collect();
         let words = vocabulary.words();
         let mut table = Vec::new();
-        write_pairs(&mut table, words.iter().zip(words.iter().rev()).map(|(a, b)| (&**a, &**b, -0.5))).unwrap();
+        write_pairs(&mut table, words.iter().zip(words.iter().rev()).map(|(a, b)| (&**a, &**b, ["-0.5000", "1", "0.2500"].map(String::from)))).unwrap();
         let cells = str::from_utf8(&table).unwrap().lines().flat_map(|line| line.split('\t').take(2));
         prop_assert!(!cells.into_iter().any(|cell| cell.trim_start_matches('"').starts_with("=a")));
         let read = load_pairs(&Folder::new().write("pairs.tsv", &table), Sides::new(&vocabulary, &vocabulary), &|_| ());

@@ -6,27 +6,32 @@ use std::{
 };
 
 use clap::Args;
-use ubdi_api::{Backend, Sides, Spaces, Tag};
-use ubdi_datasets::{LoadOptions, load_seed_pairs, load_space, paired_rows};
+use ubdi_api::{Backend, Sides, Space, Spaces, Tag};
+use ubdi_datasets::{LoadOptions, load_seed_pairs, paired_rows};
 
 use super::{
     Console,
+    between::chance,
     evaluate::load_gold,
-    job::{Job, Method},
-    rows::Rows,
+    job::{Job, Method, Place, interrupt_on_ctrl_c},
+    rows::{Rows, read_space},
+    several::Several,
 };
-use crate::{Destination, Error, Result};
+use crate::{Config, Destination, Error, Folder, Label, Result, Vacancy};
 
 #[derive(Args)]
 pub struct Align {
     /// The vectors to translate from, most frequent word first
     source: PathBuf,
     /// The vectors to translate into
-    target: PathBuf,
+    #[arg(required_unless_present = "add")]
+    target: Option<PathBuf>,
+    /// Further spaces; each is then aligned with the pivot
+    more: Vec<PathBuf>,
     /// The folder to save the model as
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
-    /// Replace whatever is at the output path
+    /// Replace whatever is at the output path; with --add, only an added space of the same name
     #[arg(long)]
     force: bool,
     /// Seed pairs to learn from, one pair a line
@@ -38,10 +43,38 @@ pub struct Align {
     /// How many words to load from each space [default: 200000]
     #[arg(long, value_name = "N")]
     max_vocab: Option<NonZeroUsize>,
+    /// Leave out of dictionary.tsv the pairs whose estimated chance of being right is below this
+    #[arg(long, value_name = "CHANCE", default_value_t = 0.0, value_parser = chance)]
+    min_confidence: f32,
+    /// Add the files to the model at the output path, whose spaces stay as they are
+    #[arg(long, help_heading = "Several spaces")]
+    add: bool,
+    /// The space that the others are aligned with, by name [default: the last]
+    #[arg(long, value_name = "NAME", help_heading = "Several spaces")]
+    pivot: Option<String>,
+    /// A name for each file, separated by commas [default: the file's, without its extension]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Several spaces")]
+    names: Vec<String>,
     #[command(flatten)]
     method: Method,
     #[command(flatten)]
     rows: Rows,
+}
+
+/// A space that has been read.
+struct Input {
+    label: Label,
+    space: Space,
+}
+
+impl Input {
+    fn name(&self) -> &str {
+        name_of(&self.label)
+    }
+}
+
+fn name_of(label: &Label) -> &str {
+    label.name.as_deref().unwrap_or_default()
 }
 
 impl Align {
@@ -49,37 +82,175 @@ impl Align {
         let started = Instant::now();
         let mut config = self.method.config()?;
         config.max_vocab = self.max_vocab.unwrap_or(config.max_vocab);
-        if config.pipeline().has(Tag::NeedsSeeds) && self.dictionary.is_none() && !self.rows.paired {
-            return Err(Error::Invalid("this pipeline learns from seed pairs; give them with --dictionary".into()));
+        self.check_options(&config)?;
+        let run = Run { options: self, config, backend, console, started };
+        match &self.target {
+            _ if self.add => run.add(),
+            Some(target) if self.more.is_empty() => run.pair(target),
+            _ => run.several(),
         }
-        let dictionaries = [&self.dictionary, &self.gold].into_iter().flatten().chain(self.rows.files());
-        let inputs: Vec<&Path> =
-            [&self.source, &self.target].into_iter().chain(dictionaries).map(PathBuf::as_path).collect();
-        let destination = Destination::new(&self.output, self.force, &inputs)?;
+    }
 
-        let notify = |notice| console.notice(notice);
-        let load = |path: &Path, options: &LoadOptions| -> Result<_> {
-            let space = load_space(path, options, &notify)?;
-            console.info(&format!("{}: {} words, {} dimensions", path.display(), space.len(), space.width()));
-            Ok(space.on(backend))
+    fn files(&self) -> Vec<&PathBuf> {
+        [&self.source].into_iter().chain(&self.target).chain(&self.more).collect()
+    }
+
+    /// The files that describe one pair of spaces.
+    fn lists(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.dictionary, &self.gold].into_iter().flatten().chain(self.rows.files())
+    }
+
+    fn inputs(&self) -> Vec<&Path> {
+        self.files().into_iter().chain(self.lists()).map(PathBuf::as_path).collect()
+    }
+
+    fn check_options(&self, config: &Config) -> Result<()> {
+        let (files, target) = (self.files().len(), self.rows.options(0).target);
+        let is_one_pair = files + usize::from(self.add) == 2;
+        let fault = if !is_one_pair && (self.lists().next().is_some() || self.rows.paired) {
+            "--dictionary, --gold and the options for rows describe one pair of spaces; align two, then add each \
+             other with --add"
+        } else if config.pipeline().has(Tag::NeedsSeeds) && self.dictionary.is_none() && !self.rows.paired {
+            "this pipeline learns from seed pairs; give them with --dictionary"
+        } else if self.add && (target.word_list.is_some() || target.frequencies.is_some()) {
+            "with --add the target is the model's pivot, which is read as it was saved; drop the --target options"
+        } else if !self.names.is_empty() && self.names.len() != files {
+            "--names needs one name for each file, in their order"
+        } else {
+            return Ok(());
         };
-        let options = self.rows.options(config.max_vocab.get());
-        let spaces = Spaces::new(load(&self.source, &options.source)?, load(&self.target, &options.target)?);
-        let vocabularies = Sides::new(spaces.source.vocabulary().as_ref(), spaces.target.vocabulary().as_ref());
-        let seeds = match &self.dictionary {
-            Some(path) => Some(load_seed_pairs(path, vocabularies, &notify)?.dictionary),
-            None => self.rows.paired.then(|| paired_rows(vocabularies)).transpose()?,
-        };
-        let gold = self.gold.as_ref().map(|path| load_gold(path, vocabularies, seeds.as_ref(), console)).transpose()?;
-        let spaces = spaces.with_seeds(seeds);
-        Job {
-            spaces,
-            config,
-            is_default_method: self.method.is_default(),
-            gold,
-            destination: Some(destination),
-            started,
+        Err(Error::Invalid(fault.into()))
+    }
+
+    fn labels(&self) -> Result<Vec<Label>> {
+        let mut labels: Vec<Label> = self.files().into_iter().map(|file| Label::of(file)).collect();
+        labels.iter_mut().zip(&self.names).for_each(|(label, name)| label.name = Some(name.clone()));
+        match Label::check_names(labels.iter().map(name_of)) {
+            // Two spaces need no names: they are `source` and `target`.
+            Err(_) if labels.len() == 2 && !self.add && self.names.is_empty() => {
+                Ok(labels.into_iter().map(|label| Label { name: None, ..label }).collect())
+            }
+            checked => checked.map(|()| labels),
         }
-        .run(console)
+    }
+
+    /// Which of the files is the pivot.
+    fn pivot_among(&self, labels: &[Label]) -> Result<usize> {
+        let Some(pivot) = &self.pivot else { return Ok(labels.len() - 1) };
+        let named = labels.iter().position(|label| name_of(label) == pivot);
+        named.or(self.files().iter().position(|&file| file == Path::new(pivot))).ok_or_else(|| {
+            let names = Vec::from_iter(labels.iter().map(name_of)).join(", ");
+            Error::Invalid(format!("--pivot {pivot} is none of the spaces; they are {names}"))
+        })
+    }
+}
+
+/// An `align` whose options have been checked.
+struct Run<'a> {
+    options: &'a Align,
+    config: Config,
+    backend: &'a Backend,
+    console: &'a Console,
+    started: Instant,
+}
+
+impl Run<'_> {
+    fn pair(&self, target: &Path) -> Result<ExitCode> {
+        let labels = self.options.labels()?;
+        if self.options.pivot_among(&labels)? == 0 {
+            return Err(Error::Invalid(
+                "of two spaces the target is the pivot; swap the files, or give --pivot when you --add a third".into(),
+            ));
+        }
+        let (place, rows) = (self.new_place()?, self.rows());
+        let source = self.read(&self.options.source, &labels[0], &rows.source)?;
+        let target = self.read(target, &labels[1], &rows.target)?;
+        self.job(source, &target, place, self.started)?.run(self.console)
+    }
+
+    fn several(&self) -> Result<ExitCode> {
+        let labels = self.options.labels()?;
+        let (pivot, place) = (self.options.pivot_among(&labels)?, self.new_place()?);
+        let mut inputs = self.read_all(&labels)?;
+        let (pivot, first) = (inputs.remove(pivot), inputs.remove(0));
+        let (mut several, name) = (Several::new(pivot.name()), first.name().to_owned());
+        self.console.info(&format!("Aligning {name} with {}", pivot.name()));
+        several.push(&name, self.job(first, &pivot, place, Instant::now())?.finish(self.console)?);
+        drop(pivot);
+        self.add_each(inputs, several)
+    }
+
+    fn add(&self) -> Result<ExitCode> {
+        let labels = self.options.labels()?;
+        labels.iter().try_for_each(|label| self.vacancy(name_of(label)).map(drop))?;
+        self.add_each(self.read_all(&labels)?, Several::new(self.folder()?.pivot()))
+    }
+
+    fn add_each(&self, inputs: Vec<Input>, mut several: Several) -> Result<ExitCode> {
+        for input in inputs {
+            let name = input.name().to_owned();
+            if interrupt_on_ctrl_c(self.console).is_raised() {
+                self.console.warn(&format!("`{name}` is left out; add it later with --add"));
+                continue;
+            }
+            let (started, vacancy) = (Instant::now(), self.vacancy(&name)?);
+            self.console.info(&format!("Aligning {name} with {}", self.folder()?.pivot()));
+            let pivot = Input { label: vacancy.pivot_label().clone(), space: vacancy.pivot().on(self.backend) };
+            several
+                .push(&name, self.job(input, &pivot, Place::Added(Box::new(vacancy)), started)?.finish(self.console)?);
+        }
+        several.print(self.started, self.console)
+    }
+
+    fn new_place(&self) -> Result<Place> {
+        Destination::new(&self.options.output, self.options.force, &self.options.inputs()).map(Place::New)
+    }
+
+    fn folder(&self) -> Result<Folder> {
+        let folder = Folder::open(&self.options.output)?;
+        self.options
+            .pivot
+            .iter()
+            .filter(|_| self.options.add)
+            .try_fold(folder, |folder, pivot| folder.with_pivot(pivot))
+    }
+
+    fn vacancy(&self, name: &str) -> Result<Vacancy> {
+        self.folder()?.vacancy(name, self.options.force, &self.options.inputs())
+    }
+
+    fn rows(&self) -> Sides<LoadOptions> {
+        self.options.rows.options(self.config.max_vocab.get())
+    }
+
+    fn read(&self, path: &Path, label: &Label, options: &LoadOptions) -> Result<Input> {
+        Ok(Input { label: label.clone(), space: read_space(path, options, self.backend, self.console)? })
+    }
+
+    fn read_all(&self, labels: &[Label]) -> Result<Vec<Input>> {
+        let files = self.options.files().into_iter().zip(labels);
+        files.map(|(file, label)| self.read(file, label, &self.rows().source)).collect()
+    }
+
+    fn job(&self, source: Input, target: &Input, place: Place, started: Instant) -> Result<Job> {
+        let (options, console) = (self.options, self.console);
+        let spaces = Spaces::new(source.space, target.space.clone());
+        let vocabularies = Sides::new(spaces.source.vocabulary().as_ref(), spaces.target.vocabulary().as_ref());
+        let seeds = match &options.dictionary {
+            Some(path) => Some(load_seed_pairs(path, vocabularies, &|notice| console.notice(notice))?.dictionary),
+            None => options.rows.paired.then(|| paired_rows(vocabularies)).transpose()?,
+        };
+        let gold =
+            options.gold.as_ref().map(|path| load_gold(path, vocabularies, seeds.as_ref(), console)).transpose()?;
+        Ok(Job {
+            spaces: spaces.with_seeds(seeds),
+            labels: Sides::new(source.label, target.label.clone()),
+            config: self.config.clone(),
+            is_default_method: options.method.is_default(),
+            gold,
+            place: Some(place),
+            min_confidence: options.min_confidence,
+            started,
+        })
     }
 }

@@ -6,7 +6,7 @@ use ubdi_datasets::synthetic::Synthetic;
 
 use super::{
     Console,
-    job::{Job, Method},
+    job::{Job, Method, Place},
 };
 use crate::{Destination, Result};
 
@@ -38,7 +38,9 @@ impl Demo {
             config,
             is_default_method: self.method.is_default(),
             gold: Some(pair.gold()),
-            destination,
+            labels: Default::default(),
+            place: destination.map(Place::New),
+            min_confidence: 0.0,
             started,
         }
         .run(console)

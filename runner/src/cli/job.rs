@@ -1,15 +1,27 @@
 //! What `align` and `demo` share: choosing a pipeline and running it.
 
-use std::{path::PathBuf, process::ExitCode, sync::Arc, time::Instant};
+use std::{
+    path::PathBuf,
+    process::ExitCode,
+    sync::{Arc, OnceLock},
+    time::Instant,
+};
 
 use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use ubdi_api::{Effort, Interrupt, Settings, Spaces, measure::Gold};
+use ubdi_api::{
+    Effort, Interrupt, Settings, Sides, Spaces,
+    measure::{Gold, Verdict},
+};
 
-use super::{Console, outcome::Outcome, progress};
-use crate::{Config, Destination, Result};
+use super::{
+    Console,
+    outcome::{Outcome, advice},
+    progress,
+};
+use crate::{Config, Destination, Extras, Label, Report, Result, Summary, Vacancy, html};
 
 const DEFAULT_PRESET: &str = "auto";
 
@@ -48,29 +60,62 @@ impl Method {
 /// A run whose inputs have all been read and checked.
 pub struct Job {
     pub spaces: Spaces,
+    pub labels: Sides<Label>,
     pub config: Config,
     pub is_default_method: bool,
     pub gold: Option<Gold>,
-    pub destination: Option<Destination>,
+    pub place: Option<Place>,
+    pub min_confidence: f32,
     pub started: Instant,
+}
+
+/// Where a model is saved.
+pub enum Place {
+    New(Destination),
+    Added(Box<Vacancy>),
+}
+
+pub struct Finished {
+    pub outcome: Outcome,
+    pub verdict: Verdict,
+    /// For a space that was added, each other space with the report of their pair.
+    pub pairs: Vec<(String, Report)>,
 }
 
 impl Job {
     pub fn run(self, console: &Console) -> Result<ExitCode> {
+        let Finished { outcome, .. } = self.finish(console)?;
+        console.result(&outcome, |out| outcome.write(out))?;
+        Ok(outcome.exit_status())
+    }
+
+    /// Aligns and saves.
+    pub fn finish(self, console: &Console) -> Result<Finished> {
         let observer = Arc::new(progress::observer(console.clone()));
         let settings =
             Settings { interrupt: interrupt_on_ctrl_c(console), observer: Some(observer), ..Settings::default() };
         let (model, report) = crate::align(&self.spaces, &self.config, settings)?;
-        if let Some(destination) = &self.destination {
-            model.save(destination)?;
-        }
-        let outcome = Outcome::new(&self, &model, report);
-        console.result(&outcome, |out| outcome.write(out))?;
-        Ok(outcome.exit_status())
+        let model = model.labelled(self.labels.clone());
+        let (verdict, advice) = (report.judgement.verdict, advice(&self, &report));
+        let summary = Summary::new(&model, report, self.gold.as_ref(), advice);
+        let page = self.place.iter().map(|_| (html::FILE_NAME, html::align(&model, &summary).into_bytes()));
+        let extras = Extras { min_confidence: self.min_confidence, files: page.collect() };
+        let pairs = match &self.place {
+            Some(Place::New(destination)) => model.save_with(destination, &extras).map(|()| Vec::new())?,
+            Some(Place::Added(vacancy)) => vacancy.fill(&model, &extras)?,
+            None => Vec::new(),
+        };
+        Ok(Finished { verdict, outcome: Outcome::new(&self, &model, summary), pairs })
     }
 }
 
-fn interrupt_on_ctrl_c(console: &Console) -> Interrupt {
+/// A process has one handler, which all its jobs share.
+pub fn interrupt_on_ctrl_c(console: &Console) -> Interrupt {
+    static INTERRUPT: OnceLock<Interrupt> = OnceLock::new();
+    INTERRUPT.get_or_init(|| handle_ctrl_c(console)).clone()
+}
+
+fn handle_ctrl_c(console: &Console) -> Interrupt {
     let interrupt = Interrupt::default();
     let (flag, handler_console) = (interrupt.clone(), console.clone());
     let handler = move || {

@@ -1,16 +1,23 @@
 //! The `ubdi` command. Results go to standard output, progress and warnings to standard error.
 
 mod align;
+mod apply;
+mod between;
+mod compare;
 mod console;
 mod convert;
 mod demo;
+mod diagnose;
+mod dictionary;
 mod evaluate;
+mod grid;
 mod job;
 mod machine;
 mod outcome;
 mod plugins;
 mod progress;
 mod rows;
+mod several;
 mod translate;
 
 use std::{io, process::ExitCode};
@@ -44,14 +51,24 @@ struct Cli {
 enum Command {
     /// Align a built-in synthetic pair, offline, in seconds
     Demo(demo::Demo),
-    /// Align two spaces and save the model
+    /// Align two or more spaces and save the model
     Align(Box<align::Align>),
     /// Score a saved model against known translations
     Evaluate(evaluate::Evaluate),
     /// Print the best translations of words, with their scores
     Translate(translate::Translate),
+    /// Print the induced dictionary, or only its surest pairs
+    Dictionary(dictionary::Dictionary),
+    /// Map any vector file through a saved model
+    Apply(apply::Apply),
+    /// Rank the words that both spaces hold by how far they moved
+    Compare(compare::Compare),
     /// Change the format of a vector file; the extension of OUT chooses it
     Convert(convert::Convert),
+    /// Measure why two spaces are easy or hard to align, and say what to try
+    Diagnose(Box<diagnose::Diagnose>),
+    /// Run an experiment: pairs × pipelines × seeds, with tables of the results
+    Grid(Box<grid::Grid>),
     /// List the plugins and presets, or show one of them
     Plugins(plugins::Plugins),
 }
@@ -82,7 +99,12 @@ impl Cli {
             Command::Align(command) => return command.run(&backend, console),
             Command::Evaluate(command) => command.run(&backend, console)?,
             Command::Translate(command) => command.run(&backend, console)?,
+            Command::Dictionary(command) => command.run(&backend, console)?,
+            Command::Apply(command) => command.run(&backend, console)?,
+            Command::Compare(command) => command.run(&backend, console)?,
             Command::Convert(command) => command.run(console)?,
+            Command::Diagnose(command) => command.run(&backend, console)?,
+            Command::Grid(command) => command.run(&backend, console)?,
             Command::Plugins(command) => command.run(console)?,
         }
         Ok(ExitCode::SUCCESS)

@@ -5,11 +5,14 @@ use std::{
 };
 
 use clap::Args;
-use serde::Serialize;
 use ubdi_api::Backend;
 
-use super::{Console, console::printable};
-use crate::{Error, Model, Result, Translation};
+use super::{
+    Console,
+    between::{Between, chance},
+    console::printable,
+};
+use crate::{Answer, Error, Result};
 
 #[derive(Args)]
 pub struct Translate {
@@ -19,40 +22,44 @@ pub struct Translate {
     /// The words to translate; without any, one a line from standard input
     #[arg(value_name = "WORD")]
     words: Vec<String>,
+    #[command(flatten)]
+    between: Between,
     /// Translate from the target into the source
     #[arg(long)]
     reverse: bool,
     /// How many translations to give for each word
     #[arg(short, value_name = "N", default_value = "5")]
     k: NonZeroUsize,
-}
-
-#[derive(Serialize)]
-struct Answer<'a> {
-    word: String,
-    translations: Vec<Translation<'a>>,
+    /// Leave out the translations whose estimated chance of being right is below this
+    #[arg(long, value_name = "CHANCE", default_value_t = 0.0, value_parser = chance)]
+    min_confidence: f32,
+    /// A fastText .bin to build unseen words from [default: the one that was aligned, if any]
+    #[arg(long, value_name = "FILE")]
+    subwords: Option<PathBuf>,
 }
 
 impl Translate {
     pub fn run(&self, backend: &Backend, console: &Console) -> Result<()> {
-        let model = Model::load(&self.model)?.on(backend);
-        let translator = model.translator(self.reverse);
-        let (from, other) = if self.reverse { ("target", "drop") } else { ("source", "add") };
+        let model = self.between.open(&self.model)?.on(backend);
+        let model = if self.reverse { model.reversed() } else { model };
+        let translator = match &self.subwords {
+            Some(subwords) => model.translator().with_subwords(subwords)?,
+            None => model.translator(),
+        };
         let (mut for_json, mut asked, mut answered) = (Vec::new(), 0, 0);
         let mut answer = |words: Vec<String>| {
-            let lists = translator.translate(&words, self.k.get());
-            let answers: Vec<Answer> =
-                words.into_iter().zip(lists).map(|(word, translations)| Answer { word, translations }).collect();
-            for answer in answers.iter().filter(|answer| answer.translations.is_empty()) {
-                console.warn(&format!("the {from} vocabulary has no vector for `{}`", answer.word));
-            }
+            let mut answers = translator.translate(&words, self.k.get(), &|notice| console.notice(notice))?;
             asked += answers.len();
-            answered += answers.iter().filter(|answer| !answer.translations.is_empty()).count();
+            for answer in &mut answers {
+                self.remark_on(answer, console);
+                answered += usize::from(!answer.translations.is_empty());
+                answer.translations.retain(|found| found.confidence >= self.min_confidence);
+            }
             if console.is_json() {
                 for_json.extend(answers);
                 return Ok(());
             }
-            console.result(&(), |out| answers.iter().try_for_each(|answer| answer.write(out)))
+            console.result(&(), |out| answers.iter().try_for_each(|answer| write_answer(answer, out)))
         };
         if self.words.is_empty() {
             for_each_batch_of_lines(&mut answer)?
@@ -61,21 +68,33 @@ impl Translate {
         }
         console.result(&for_json, |_| Ok(()))?;
         if asked > 0 && answered == 0 {
+            let other = if self.reverse { "drop" } else { "add" };
             return Err(Error::Invalid(format!(
                 "no word could be translated; check spelling and case, or {other} --reverse"
             )));
         }
         Ok(())
     }
+
+    fn remark_on(&self, Answer { word, translations, from_subwords, suggestions }: &Answer, console: &Console) {
+        let from = if self.reverse { "target" } else { "source" };
+        if *from_subwords {
+            console.info(&format!("the {from} vocabulary lacks `{word}`, so its vector was built from subwords"));
+        } else if translations.is_empty() {
+            let hint = match suggestions.is_empty() {
+                true => String::new(),
+                false => format!("; did you mean `{}`?", suggestions.join("`, `")),
+            };
+            console.warn(&format!("the {from} vocabulary has no vector for `{word}`{hint}"));
+        }
+    }
 }
 
-impl Answer<'_> {
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let word = printable(&self.word);
-        self.translations
-            .iter()
-            .try_for_each(|found| writeln!(out, "{word}\t{}\t{:.4}", printable(found.word), found.score))
-    }
+fn write_answer(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
+    let word = printable(&answer.word);
+    let mut translations = answer.translations.iter();
+    translations
+        .try_for_each(|found| writeln!(out, "{word}\t{}\t{}", printable(found.word), found.figures().join("\t")))
 }
 
 /// Hands over the lines that have come whenever the input pauses, so that a person or a program

@@ -1,22 +1,38 @@
-//! One side of a model as a safetensors file: its vectors as loaded, its penalties and its steps.
+//! One side of a model as a safetensors file.
 
-use std::io;
+use std::{
+    io,
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
-use safetensors::{Dtype, SafeTensors, tensor::TensorView};
+use safetensors::{Dtype, tensor::TensorView};
 use serde::{Deserialize, Serialize};
-use ubdi_api::{Matrix, RowOrder, Space, Step, Transform, Vocabulary};
+use ubdi_api::{
+    Backend, Matrix, RowOrder, Step, Transform, Vocabulary,
+    kernels::{Neighbour, Neighbours},
+};
 
-use super::Side;
-
-const _: () = assert!(cfg!(target_endian = "little"), "safetensors are little-endian");
+use super::{
+    Label, Landing, Side, scan,
+    side::Stored,
+    tensors::{StoredMatrix, Tensors},
+};
 
 /// What the manifest says of a side.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Layout {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// Step `i` takes its numbers, if it has any, from the tensor `step.i`.
     steps: Vec<StepKind>,
     most_frequent_first: bool,
     spelled: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    subwords: Option<PathBuf>,
+    /// The files of another pair that hold the words and `vectors`, without their endings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stored_in: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -28,63 +44,110 @@ enum StepKind {
 }
 
 impl Layout {
-    pub fn of(side: &Side) -> Self {
+    pub fn of(side: &Side, stored_in: Option<String>) -> Self {
         let kind = |step: &Step| match step {
             Step::Subtract(_) => StepKind::Subtract,
             Step::Multiply(_) => StepKind::Multiply,
             Step::Normalize => StepKind::Normalize,
         };
-        let vocabulary = side.space.vocabulary();
         Self {
-            steps: side.space.transform().steps().iter().map(kind).collect(),
-            most_frequent_first: vocabulary.order() == RowOrder::Frequency,
-            spelled: vocabulary.is_spelled(),
+            name: side.label.name.clone(),
+            steps: side.transform.steps().iter().map(kind).collect(),
+            most_frequent_first: side.vocabulary.order() == RowOrder::Frequency,
+            spelled: side.vocabulary.is_spelled(),
+            subwords: side.label.subwords.clone(),
+            stored_in,
         }
     }
 }
 
-pub(super) fn encode(side: &Side) -> io::Result<Vec<u8>> {
-    let raw = side.space.raw_vectors();
+pub(super) fn encode(side: &Side, matches: &Neighbours, landing: &Landing, with_vectors: bool) -> io::Result<Vec<u8>> {
+    fn vector<'a>(name: &str, values: &'a [f32]) -> (String, Dtype, Vec<usize>, &'a [u8]) {
+        (name.to_owned(), Dtype::F32, vec![values.len()], bytemuck::cast_slice(values))
+    }
+    fn matrix<'a>(name: &str, matrix: &'a Matrix) -> (String, Dtype, Vec<usize>, &'a [u8]) {
+        (name.to_owned(), Dtype::F32, matrix.shape().to_vec(), bytemuck::cast_slice(matrix.values()))
+    }
+    let (rows, scores): (Vec<u32>, _) = matches.iter().flatten().map(|best| (best.index() as u32, best.score)).unzip();
+    let scores = Matrix::new(matches.len(), matches[0].len(), scores);
+    let lengths = scan::lengths(side.space());
     let mut tensors = vec![
-        ("vectors".to_owned(), raw.shape().to_vec(), raw.values()),
-        ("penalties".to_owned(), vec![side.penalties.len()], &side.penalties),
+        vector("penalties", &side.penalties),
+        matrix("lengths", &lengths),
+        ("matches".to_owned(), Dtype::U32, scores.shape().to_vec(), bytemuck::cast_slice(&rows)),
+        matrix("scores", &scores),
+        vector("landing.centre", &landing.centre),
+        matrix("landing.matrix", &landing.matrix),
+        vector("landing.scale", std::slice::from_ref(&landing.scale)),
+        vector("landing.offset", &landing.offset),
     ];
-    for (position, step) in side.space.transform().steps().iter().enumerate() {
-        let name = format!("step.{position}");
+    tensors.extend(with_vectors.then(|| matrix("vectors", side.space().raw_vectors())));
+    for (position, step) in side.transform.steps().iter().enumerate() {
+        let name = &format!("step.{position}");
         match step {
-            Step::Subtract(offset) => tensors.push((name, vec![offset.len()], offset)),
-            Step::Multiply(matrix) => tensors.push((name, matrix.shape().to_vec(), matrix.values())),
+            Step::Subtract(offset) => tensors.push(vector(name, offset)),
+            Step::Multiply(map) => tensors.push(matrix(name, map)),
             Step::Normalize => {}
         }
     }
-    let views = tensors
-        .into_iter()
-        .map(|(name, shape, values)| Ok((name, TensorView::new(Dtype::F32, shape, bytemuck::cast_slice(values))?)));
+    let views =
+        tensors.into_iter().map(|(name, dtype, shape, bytes)| Ok((name, TensorView::new(dtype, shape, bytes)?)));
     views.collect::<Result<Vec<_>, _>>().and_then(|views| safetensors::serialize(views, None)).map_err(io::Error::other)
 }
 
-pub(super) fn decode(bytes: &[u8], layout: &Layout, words: Vec<String>) -> Result<Side, String> {
-    let file = SafeTensors::deserialize(bytes).map_err(|error| error.to_string())?;
-    let tensor = |name: &str, rank: usize| {
-        let view = file.tensor(name).ok().filter(|view| view.dtype() == Dtype::F32 && view.shape().len() == rank);
-        let view = view.ok_or_else(|| format!("there is no tensor `{name}` of rank {rank}"))?;
-        Ok::<_, String>((
-            view.shape().to_vec(),
-            view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
-        ))
-    };
-    let matrix = |name: &str| tensor(name, 2).map(|(shape, values)| Matrix::new(shape[0], shape[1], values));
+/// Leaves the vectors in their file. Format 1 has no lengths, matches or landing.
+pub(super) fn decode(
+    file: &Tensors,
+    layout: &Layout,
+    (words, vectors): (Vec<String>, StoredMatrix),
+    format_version: u64,
+) -> io::Result<(Side, Option<Landing>)> {
     let step = |(position, kind): (usize, &StepKind)| match kind {
-        StepKind::Subtract => tensor(&format!("step.{position}"), 1).map(|(_, offset)| Step::Subtract(offset)),
-        StepKind::Multiply => matrix(&format!("step.{position}")).map(Step::Multiply),
+        StepKind::Subtract => file.vector(&format!("step.{position}")).map(Step::Subtract),
+        StepKind::Multiply => file.matrix(&format!("step.{position}")).map(Step::Multiply),
         StepKind::Normalize => Ok(Step::Normalize),
     };
     let transform: Transform = layout.steps.iter().enumerate().map(step).collect::<Result<_, _>>()?;
-    let (vectors, (_, penalties)) = (matrix("vectors")?, tensor("penalties", 1)?);
-    if [vectors.rows(), penalties.len()] != [words.len(); 2] || transform.output_width(vectors.columns()).is_none() {
-        return Err("its words, vectors and steps do not fit together".into());
+    let ([rows, width], penalties) = (vectors.shape, file.vector("penalties")?);
+    fit([rows, penalties.len()] == [words.len(); 2] && rows * width > 0 && transform.output_width(width).is_some())?;
+
+    let (mut lengths, mut matches, mut landing) = (None, OnceLock::new(), None);
+    if format_version > 1 {
+        let normalising = transform.steps().iter().filter(|&step| *step == Step::Normalize).count();
+        fit(lengths.insert(file.matrix("lengths")?).shape() == [rows, normalising] && normalising > 0)?;
+        matches = decode_matches(file, rows)?.into();
+        landing = Some(decode_landing(file, width)?);
     }
-    let vocabulary = if layout.spelled { Vocabulary::new(words) } else { Vocabulary::numbered(words.len()) };
+    let vocabulary = if layout.spelled { Vocabulary::new(words) } else { Vocabulary::numbered(rows) };
     let order = if layout.most_frequent_first { RowOrder::Frequency } else { RowOrder::Arbitrary };
-    Ok(Side { space: Space::new(vocabulary.with_order(order), vectors).under(transform), penalties })
+    let side = Side {
+        label: Label { name: layout.name.clone(), subwords: layout.subwords.clone() },
+        vocabulary: Arc::new(vocabulary.with_order(order)),
+        width,
+        transform,
+        penalties,
+        matches,
+        held: OnceLock::new(),
+        stored: Some(Stored { vectors, lengths }),
+        backend: Backend::cpu(),
+    };
+    Ok((side, landing))
+}
+
+fn decode_matches(file: &Tensors, words: usize) -> io::Result<Neighbours> {
+    let ((shape, rows), scores) = (file.read::<u32, 2>("matches", Dtype::U32)?, file.matrix("scores")?);
+    fit(shape == scores.shape() && shape[0] == words && shape[1] > 0)?;
+    let found = rows.iter().zip(scores.values()).map(|(&row, &score)| Neighbour::new(row as usize, score));
+    Ok(Vec::from_iter(found).chunks(shape[1]).collect())
+}
+
+fn decode_landing(file: &Tensors, width: usize) -> io::Result<Landing> {
+    let (centre, matrix) = (file.vector("landing.centre")?, file.matrix("landing.matrix")?);
+    let (scale, offset) = (file.vector("landing.scale")?, file.vector("landing.offset")?);
+    fit(centre.len() == width && matrix.shape() == [width, offset.len()] && scale.len() == 1)?;
+    Ok(Landing { centre, matrix, scale: scale[0], offset })
+}
+
+fn fit(shapes_agree: bool) -> io::Result<()> {
+    if shapes_agree { Ok(()) } else { Err(io::Error::other("its words, vectors and steps do not fit together")) }
 }

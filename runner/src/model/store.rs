@@ -1,106 +1,228 @@
-//! The model folder. `docs/models.md` describes the format; every version must keep opening.
+//! The files of one pair of spaces. `docs/models.md` describes the format; every version must keep opening.
 
 use std::{
     collections::BTreeMap,
+    fmt::Display,
     fs::{self, File},
     io::{self, Write},
     path::Path,
 };
 
 use serde::{Deserialize, Serialize};
-use ubdi_api::{Sides, Value};
+use ubdi_api::{Backend, Sides, Value};
 
-use super::{Destination, Model, Side, arrays};
+use super::{
+    Coordinates, Destination, Label, Landing, Mapper, Model, Side, Translator,
+    arrays::{self, Layout},
+    tensors::{Tensors, verify},
+};
 use crate::{Error, Result};
 
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
 const MANIFEST: &str = "model.json";
 const PIPELINE: &str = "pipeline.yaml";
 const DICTIONARY: &str = "dictionary.tsv";
+/// What follows a side's stem in the names of its two files.
+const ENDINGS: [&str; 2] = [".words.json", ".safetensors"];
+pub(super) const STEMS: Sides<&str> = Sides { source: "source", target: "target" };
+
+/// What a saved folder holds for people. Opening a model reads none of it.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    /// `dictionary.tsv` leaves out the pairs below this confidence.
+    pub min_confidence: f32,
+    /// Further files, each with its name.
+    pub files: Vec<(&'static str, Vec<u8>)>,
+}
 
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+pub(super) struct Manifest {
     format_version: u64,
     written_by: String,
-    source: arrays::Layout,
-    target: arrays::Layout,
+    pub source: Layout,
+    pub target: Layout,
     /// The CRC-32 of each file that opening the model reads.
     checksums: BTreeMap<String, u32>,
     pipeline: String,
     report: Value,
 }
 
-impl Model {
-    pub fn save(&self, destination: &Destination) -> Result<()> {
-        destination.write(|folder| {
-            let write = |name: &str, bytes: &[u8]| {
-                let mut file = File::create(folder.join(name))?;
-                file.write_all(bytes).and_then(|()| file.sync_all()).map(|()| (name.to_owned(), crc32fast::hash(bytes)))
-            };
-            let write_side = |name: &str, side: &Side| -> io::Result<_> {
-                let words = write(&format!("{name}.words.json"), &serde_json::to_vec(side.space.words())?)?;
-                Ok([words, write(&format!("{name}.safetensors"), &arrays::encode(side)?)?])
-            };
-            let checksums = write_side("source", &self.sides.source)?
-                .into_iter()
-                .chain(write_side("target", &self.sides.target)?)
-                .collect();
-            write(PIPELINE, self.pipeline.as_bytes())?;
-            write(DICTIONARY, &self.dictionary_tsv()?)?;
-            let Sides { source, target } = self.sides.as_ref().map(arrays::Layout::of);
-            let manifest = Manifest {
-                format_version: FORMAT_VERSION,
-                written_by: format!("ubdi {}", env!("CARGO_PKG_VERSION")),
-                source,
-                target,
-                checksums,
-                pipeline: self.pipeline.clone(),
-                report: self.report.clone(),
-            };
-            // Last, since a folder without it does not open.
-            write(MANIFEST, &serde_json::to_vec_pretty(&manifest)?).map(drop)
-        })
+/// The words and vectors of a side, as another pair of the same folder has saved them.
+pub(super) struct Loan {
+    /// From the folder of the pair that borrows them.
+    stem: String,
+    checksums: [u32; 2],
+}
+
+impl Manifest {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let read = || {
+            let text = fs::read(folder.join(MANIFEST))
+                .map_err(|cause| format!("{MANIFEST}: {cause}; name a folder that `ubdi align -o` wrote"))?;
+            let manifest: Value = serde_json::from_slice(&text).map_err(damaged(MANIFEST))?;
+            if let Some(version) = manifest["format_version"].as_u64().filter(|&version| version > FORMAT_VERSION) {
+                return Err(format!(
+                    "it has format version {version}, and this ubdi reads up to {FORMAT_VERSION}; install a newer ubdi"
+                ));
+            }
+            serde_json::from_value(manifest).map_err(damaged(MANIFEST))
+        };
+        read().map_err(unopened(folder))
     }
 
-    pub fn load(folder: &Path) -> Result<Self> {
-        load(folder).map_err(|cause| Error::Model { path: folder.to_owned(), cause })
+    /// Lends a side to a pair from which `way` leads to this one.
+    pub fn lend(&self, way: &str, stem: &str) -> Loan {
+        let checksums = ENDINGS.map(|ending| self.checksum(&format!("{stem}{ending}")).unwrap_or_default());
+        Loan { stem: format!("{way}/{stem}"), checksums }
     }
 
-    fn dictionary_tsv(&self) -> io::Result<Vec<u8>> {
-        let mut table = Vec::new();
-        ubdi_datasets::write_pairs(&mut table, self.dictionary().map(|(word, best)| (word, best.word, best.score)))?;
-        Ok(table)
+    fn checksum(&self, name: &str) -> Option<u32> {
+        self.checksums.get(name).copied()
+    }
+
+    fn open_side(&self, folder: &Path, stem: &str, layout: &Layout) -> Result<(Side, Option<Landing>), String> {
+        let [words, vectors] = ENDINGS.map(|ending| format!("{}{ending}", layout.stored_in.as_deref().unwrap_or(stem)));
+        let read_words = || -> io::Result<_> {
+            let bytes = fs::read(folder.join(&words))?;
+            verify(crc32fast::hash(&bytes), self.checksum(&words))?;
+            Ok(serde_json::from_slice(&bytes)?)
+        };
+        let open = |name: &str| Tensors::open(&folder.join(name), self.checksum(name)).map_err(damaged(name));
+        let (words, holder) = (read_words().map_err(damaged(&words))?, open(&vectors)?);
+        let own = if layout.stored_in.is_some() { open(&format!("{stem}{}", ENDINGS[1]))? } else { holder.clone() };
+        let vectors = holder.stored_matrix("vectors").map_err(damaged(&vectors))?;
+        arrays::decode(&own, layout, (words, vectors), self.format_version).map_err(damaged(MANIFEST))
     }
 }
 
-fn load(folder: &Path) -> Result<Model, String> {
-    let damaged = |name: &str, cause: &dyn std::fmt::Display| {
-        format!("{name} is damaged ({cause}); copy the folder again, or run `ubdi align` again")
-    };
-    let text = fs::read(folder.join(MANIFEST))
-        .map_err(|cause| format!("{MANIFEST}: {cause}; name a folder that `ubdi align -o` wrote"))?;
-    let manifest: Value = serde_json::from_slice(&text).map_err(|cause| damaged(MANIFEST, &cause))?;
-    if let Some(version) = manifest["format_version"].as_u64().filter(|&version| version > FORMAT_VERSION) {
-        return Err(format!(
-            "it has format version {version}, and this ubdi reads up to {FORMAT_VERSION}; install a newer ubdi"
-        ));
+impl Model {
+    pub fn save(&self, destination: &Destination) -> Result<()> {
+        self.save_with(destination, &Extras::default())
     }
-    let manifest: Manifest = serde_json::from_value(manifest).map_err(|cause| damaged(MANIFEST, &cause))?;
-    let read = |name: &str| {
-        let bytes = fs::read(folder.join(name)).map_err(|cause| damaged(name, &cause))?;
-        let whole = manifest.checksums.get(name) == Some(&crc32fast::hash(&bytes));
-        if whole { Ok(bytes) } else { Err(damaged(name, &"its checksum differs")) }
-    };
-    let read_side = |name: &str, layout: &arrays::Layout| {
-        let (words, numbers) = (format!("{name}.words.json"), format!("{name}.safetensors"));
-        let words = serde_json::from_slice(&read(&words)?).map_err(|cause| damaged(&words, &cause))?;
-        arrays::decode(&read(&numbers)?, layout, words).map_err(|cause| damaged(MANIFEST, &cause))
-    };
-    let (source, target) =
-        rayon::join(|| read_side("source", &manifest.source), || read_side("target", &manifest.target));
-    let sides = Sides::new(source?, target?);
-    if sides.source.space.width() != sides.target.space.width() {
-        return Err(damaged(MANIFEST, &"the two transforms end at different widths"));
+
+    pub fn save_with(&self, destination: &Destination, extras: &Extras) -> Result<()> {
+        let Sides { source, target } = self.labels();
+        Label::check_names([source, target].iter().filter_map(|label| label.name.as_deref()))?;
+        destination.write(|folder| self.write(folder, Sides::new(None, None), extras).map(drop))
     }
-    Ok(Model { sides, dictionary: Default::default(), pipeline: manifest.pipeline, report: manifest.report })
+
+    /// Reads the pair that a folder was first saved with. [`Folder`](super::Folder) gives the others.
+    pub fn load(folder: &Path) -> Result<Self> {
+        Opened::at(folder)?.load()
+    }
+
+    pub(super) fn write(&self, folder: &Path, loans: Sides<Option<Loan>>, extras: &Extras) -> io::Result<Manifest> {
+        let write = |name: &str, bytes: &[u8]| {
+            let mut file = File::create(folder.join(name))?;
+            file.write_all(bytes).and_then(|()| file.sync_all()).map(|()| (name.to_owned(), crc32fast::hash(bytes)))
+        };
+        let mut checksums = BTreeMap::new();
+        let mut write_side = |stem: &str, side: &Side, matches, landing, loan: Option<Loan>| -> io::Result<_> {
+            let [words, numbers] = ENDINGS.map(|ending| format!("{stem}{ending}"));
+            checksums.extend([write(&numbers, &arrays::encode(side, matches, landing, loan.is_none())?)?]);
+            match &loan {
+                Some(loan) => checksums
+                    .extend(ENDINGS.map(|ending| format!("{}{ending}", loan.stem)).into_iter().zip(loan.checksums)),
+                None => checksums.extend([write(&words, &serde_json::to_vec(side.vocabulary.words())?)?]),
+            }
+            Ok(Layout::of(side, loan.map(|loan| loan.stem)))
+        };
+        let (sides, matches, landings) = (&self.sides, self.matches(), self.landings());
+        let source = write_side(STEMS.source, &sides.source, matches.source, &landings.source, loans.source)?;
+        let target = write_side(STEMS.target, &sides.target, matches.target, &landings.target, loans.target)?;
+
+        let mut dictionary = Vec::new();
+        self.write_dictionary(&mut dictionary, extras.min_confidence)?;
+        write(DICTIONARY, &dictionary)?;
+        if !self.pipeline.is_empty() {
+            write(PIPELINE, self.pipeline.as_bytes())?;
+        }
+        extras.files.iter().try_for_each(|(name, bytes)| write(name, bytes).map(drop))?;
+        let manifest = Manifest {
+            format_version: FORMAT_VERSION,
+            written_by: format!("ubdi {}", env!("CARGO_PKG_VERSION")),
+            source,
+            target,
+            checksums,
+            pipeline: self.pipeline.clone(),
+            report: self.report.clone(),
+        };
+        // Last, since a folder without it does not open.
+        write(MANIFEST, &serde_json::to_vec_pretty(&manifest)?).map(|_| manifest)
+    }
+}
+
+/// A saved [`Model`] whose files have been checked, and whose vectors stay in them until many are needed.
+#[derive(Debug)]
+pub struct Opened(Model);
+
+impl Opened {
+    pub(super) fn at(folder: &Path) -> Result<Self> {
+        let manifest = Manifest::read(folder)?;
+        let (source, target) = rayon::join(
+            || manifest.open_side(folder, STEMS.source, &manifest.source).map_err(unopened(folder)),
+            || manifest.open_side(folder, STEMS.target, &manifest.target).map_err(unopened(folder)),
+        );
+        let (source, target) = (source?, target?);
+        let leads_to = |(side, landing): &(Side, Option<Landing>), other: &Side| {
+            let mut matches = side.matches.get().into_iter().flat_map(|matches| matches.iter().flatten());
+            side.shared_width() == other.shared_width()
+                && landing.as_ref().is_none_or(|landing| landing.offset.len() == other.width)
+                && matches.all(|best| best.index() < other.vocabulary.len())
+        };
+        if !leads_to(&source, &target.0) || !leads_to(&target, &source.0) {
+            return Err(unopened(folder)(damaged(MANIFEST)("the two sides do not fit each other")));
+        }
+        let landings = source.1.zip(target.1).map(|(source, target)| Sides::new(source, target).into());
+        let Manifest { pipeline, report, .. } = manifest;
+        Ok(Self(Model {
+            sides: Sides::new(source.0, target.0),
+            landings: landings.unwrap_or_default(),
+            pipeline,
+            report,
+        }))
+    }
+
+    /// The same model with the target as its source.
+    pub fn reversed(self) -> Self {
+        Self(self.0.reversed())
+    }
+
+    pub fn on(self, backend: &Backend) -> Self {
+        Self(self.0.on(backend))
+    }
+
+    /// Brings the vectors into memory.
+    pub fn load(self) -> Result<Model> {
+        self.hold().map(|()| self.0)
+    }
+
+    pub(super) fn source(&self) -> &Side {
+        &self.0.sides.source
+    }
+
+    fn hold(&self) -> Result<()> {
+        let (source, target) = rayon::join(|| self.0.sides.source.hold(), || self.0.sides.target.hold());
+        source.and(target).map(drop)
+    }
+
+    pub fn translator(&self) -> Translator<'_> {
+        self.0.translator(false)
+    }
+
+    /// Maps vectors of the source's space.
+    pub fn mapper(&self, into: Coordinates) -> Result<Mapper<'_>> {
+        if into == Coordinates::Target && self.0.landings.get().is_none() {
+            self.hold()?;
+        }
+        Ok(self.0.mapper(into))
+    }
+}
+
+fn damaged<Cause: Display>(name: &str) -> impl Fn(Cause) -> String {
+    move |cause| format!("{name} is damaged ({cause}); copy the folder again, or run `ubdi align` again")
+}
+
+pub(super) fn unopened(folder: &Path) -> impl Fn(String) -> Error {
+    move |cause| Error::Model { path: folder.to_owned(), cause }
 }

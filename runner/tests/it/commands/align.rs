@@ -133,6 +133,7 @@ fn spaces_of_different_widths_work_in_every_preset() {
             }
         };
         let settings = Settings { observer: Some(Arc::new(stop_soon)), ..settings };
+        let pair = if preset.yaml.contains("identical words") { spelled_alike(&pair) } else { pair.clone() };
         let spaces =
             pair.spaces.clone().with_seeds(preset.yaml.contains("needs --dictionary").then(|| pair.truth.clone()));
         let (model, _) = ubdi::align(&spaces, &ubdi::Config::preset(preset.name).unwrap(), settings).unwrap();

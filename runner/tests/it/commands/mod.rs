@@ -1,10 +1,19 @@
 //! The commands, run as users run them.
 
 mod align;
+mod apply;
+mod compare;
+mod diagnose;
 mod errors;
+mod evaluate;
+mod grid;
 mod plugins;
 mod real;
+mod reports;
 mod saved;
+mod sentences;
+mod several;
+mod translate;
 
 use std::process::Command;
 
