@@ -27,18 +27,10 @@ initializer:
         initializer:
           consensus: { population: 20, generations: 10, parents: 3, starts: [{ topics: { draws: 4 } }], grow: *grow }
         refiners: *settle
-# More words and more axes, whitened more at each step.
+# More axes, then more words, on the surest pairs.
 refiners:
-  - sdi:
+  - polish:
       words: 8000
-      max-rounds: 40
-      patience: 100
-      refresh: 25
-      rank-prior: 0.005
-      preprocess: [unit, center, unit, { pca: { width: 200, whitening: 0.5 } }, unit]
-  - sdi:
-      max-rounds: 13
-      preprocess: [unit, center, unit, { pca: { width: 300, whitening: 0.75 } }, unit]
-  - reweight:
-      handover: { direction: intersection }
-      preprocess: [unit, center, unit, { pca: { width: 300, whitening: 0.5 } }, unit]
+      frequency-prior: 0.06
+      preprocess: &half [unit, center, unit, { pca: { width: 300, whitening: 0.5 } }, unit]
+  - polish: { rounds: 4, frequency-prior: 0.06, preprocess: *half }

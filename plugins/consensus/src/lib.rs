@@ -73,10 +73,11 @@ impl Initializer for Consensus {
     fn initialize(&self, spaces: &Spaces, cx: &mut Context) -> Result<Alignment> {
         cx.expect_rounds(self.population + self.generations * (self.population - 1));
         let mut members = self.first_members(spaces, cx)?;
+        let second_moment = spaces.source.second_moment();
         for generation in 0.. {
             members.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
             cx.objective(members[0].fitness);
-            let agreement = agreement(spaces, &members);
+            let agreement = agreement(&second_moment, &members);
             cx.note("generations", generation);
             cx.note("agreement", agreement);
             if generation == self.generations || agreement >= self.agreement || cx.is_interrupted() {
@@ -143,11 +144,9 @@ impl Consensus {
 }
 
 /// The mean cosine between a word's images under the best map and under each of the better half.
-fn agreement(spaces: &Spaces, members: &[Member]) -> f64 {
-    let weighted_best = spaces.source.second_moment().matmul(&members[0].map);
+fn agreement(second_moment: &Matrix, members: &[Member]) -> f64 {
+    let weighted_best = second_moment.matmul(&members[0].map);
+    let whole = weighted_best.inner(&members[0].map).max(1e-30);
     let others = members.iter().take(members.len().div_ceil(2).max(2)).skip(1);
-    vector::mean(
-        others
-            .map(|member| (weighted_best.inner(&member.map) / weighted_best.inner(&members[0].map).max(1e-30)) as f32),
-    )
+    vector::mean(others.map(|member| (weighted_best.inner(&member.map) / whole) as f32))
 }

@@ -1,6 +1,8 @@
 //! VecMap's final step: whiten, map, re-weight, de-whiten. It stresses the directions on which
 //! the two languages agree. Both spaces move, and neither map is orthogonal.
 
+mod polish;
+
 use ubdi_api::{kernels::Svd, prelude::*};
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

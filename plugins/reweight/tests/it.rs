@@ -1,5 +1,5 @@
 use approx::assert_abs_diff_eq;
-use ubdi_api::prelude::*;
+use ubdi_api::{Stage, Value, Vocabulary, prelude::*};
 use ubdi_datasets::synthetic::{KnownPair, Synthetic};
 use ubdi_reweight::{Dewhiten, Reweight};
 
@@ -61,4 +61,41 @@ fn full_weight_on_the_source_with_the_targets_variances_is_least_squares() {
     let (x, y) = mapped(&method, &pair);
     let residual = y.add_scaled(-1.0, &x);
     assert_close(&x.polar().transposed_matmul(&residual), &Matrix::from_fn(16, 16, |_, _| 0.0));
+}
+
+fn polished(parameters: Value, spaces: &Spaces, start: Alignment) -> Alignment {
+    let stage = Stage::<dyn Refiner>::from_value(json!({ "polish": parameters })).unwrap();
+    stage.run(spaces, start, &mut Context::seeded(0)).unwrap()
+}
+
+#[test]
+fn one_round_of_polish_reweights_the_mutual_pairs() {
+    let pair = noisy();
+    let start = Alignment::from_map(&pair.spaces, pair.rotation.clone());
+    let mutual = start.induce(&pair.spaces, Direction::Intersection);
+    let (a, b) = Reweight::default().maps(&pair.spaces, &mutual);
+    let result = polished(json!({ "rounds": 1, "preprocess": [] }), &pair.spaces, start);
+    assert_eq!(result, Alignment::from_maps(&pair.spaces, a, b).with_dictionary(mutual));
+}
+
+#[test]
+fn polish_mends_most_errors_of_a_rough_rotation() {
+    let pair = Synthetic { noise: 0.1, distortion: 0.5, ..Synthetic::default() }.generate();
+    let start = Alignment::from_map(&pair.spaces, pair.truth.filter(|pair| pair.source < 14).procrustes(&pair.spaces));
+    let before = pair.accuracy(&start);
+    let after = pair.accuracy(&polished(json!({ "rounds": 6 }), &pair.spaces, start));
+    assert!(before < 0.95 && 1.0 - after < (1.0 - before) / 2.0, "{before} then {after}");
+}
+
+#[test]
+fn the_frequency_prior_leans_to_frequent_words_only_where_rows_are_ordered() {
+    let pair = noisy();
+    let mean_target = |spaces: &Spaces, prior: f32| {
+        let parameters = json!({ "rounds": 1, "direction": "forward", "frequency-prior": prior });
+        let result = polished(parameters, spaces, Alignment::from_map(spaces, pair.rotation.clone()));
+        result.dictionary(spaces).targets().iter().sum::<usize>() / spaces.source.len()
+    };
+    assert!(mean_target(&pair.spaces, 0.3) < mean_target(&pair.spaces, 0.0) * 9 / 10);
+    let numbered = pair.spaces.map(|space| Space::new(Vocabulary::numbered(space.len()), space.vectors().clone()));
+    assert_eq!(mean_target(&numbered, 0.3), mean_target(&numbered, 0.0));
 }
