@@ -9,7 +9,7 @@ use std::{collections::HashSet, path::Path};
 use layout::{Columns, Entry, Sheet};
 use lookup::Lookup;
 use ubdi_api::{Dictionary, Pair, Sides, Vocabulary};
-pub use write::write_pairs;
+pub use write::{as_spreadsheet_text, write_pairs};
 
 use crate::{
     Error, Notice, Notify,

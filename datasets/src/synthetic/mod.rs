@@ -1,9 +1,11 @@
 //! Pairs of spaces whose true matching is known.
 
 mod clusters;
+mod perturbation;
 mod twin;
 
 pub use clusters::Synthetic;
+pub use perturbation::{Amount, Perturbation, Perturbed};
 pub use twin::Twin;
 use ubdi_api::{
     Alignment, Dictionary, Matrix, Space, Spaces, Vocabulary,

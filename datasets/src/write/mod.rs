@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(crate) use draft::Draft;
+pub use draft::Draft;
 use format::Format;
 pub(crate) use format::without_compression;
 use output::Output;
