@@ -18,6 +18,9 @@ pub struct Idr {
     /// The first width. It doubles until no axes are left.
     #[schemars(range(min = 1))]
     pub start: usize,
+    /// The last width, to see the result part of the way; all the axes if unset.
+    #[schemars(range(min = 1))]
+    pub stop: Option<usize>,
     /// The preprocessor that narrows each space: any that takes a `width`, which is set for it.
     pub reduce: Reducer,
     /// The refiners to run at each width. The `preprocess` of each follows the reduction.
@@ -35,6 +38,7 @@ impl Default for Idr {
         let stage = |name| Stage::from_value(json!(name)).expect("this crate links it");
         Self {
             start: 50,
+            stop: None,
             reduce: Reducer::default(),
             stages: vec![stage("sdi"), stage("reweight")],
             carry: 4000,
@@ -79,7 +83,7 @@ impl Refiner for Idr {
 
 impl Idr {
     fn widths(&self, spaces: &Spaces, cx: &Context) -> Result<Vec<usize>> {
-        let full = self.reduce.widest(spaces, cx)?;
+        let full = self.reduce.widest(spaces, cx)?.min(self.stop.unwrap_or(usize::MAX));
         let doubling = std::iter::successors(Some(self.start), |width| width.checked_mul(2));
         Ok(doubling.take_while(|&width| width < full).chain([full]).collect())
     }

@@ -45,6 +45,8 @@ fn widths_double_up_to_what_the_reducer_leaves() {
     assert_eq!(widths(json!({})), json!([50, 100, 200, 299]));
     assert_eq!(widths(json!({ "reduce": "pca" })), json!([50, 100, 200, 300]));
     assert_eq!(widths(json!({ "start": 300 })), json!([299]));
+    assert_eq!(widths(json!({ "stop": 100 })), json!([50, 100]));
+    assert_eq!(widths(json!({ "stop": 300 })), json!([50, 100, 200, 299]));
 }
 
 #[test]
