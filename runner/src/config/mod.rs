@@ -1,14 +1,15 @@
 //! What a run is told: the pipeline and the few settings that repeat it.
 
 mod limits;
+mod place;
 mod presets;
-mod yaml;
+pub(crate) mod yaml;
 
 use std::{num::NonZeroUsize, path::Path};
 
 pub use presets::Preset;
-use serde::{Deserialize, Serialize};
-use ubdi_api::{Effort, Initializer, Pipeline, Refiner, Stage, json, set_path};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use ubdi_api::{Effort, Initializer, Pipeline, Refiner, Stage, Value, json, set_path};
 
 use crate::{Error, Result};
 
@@ -32,8 +33,16 @@ pub struct Config {
     pub refiners: Vec<Stage<dyn Refiner>>,
 }
 
+pub(crate) const DEFAULT_MAX_VOCAB: NonZeroUsize = NonZeroUsize::new(200_000).unwrap();
+
 fn default_max_vocab() -> NonZeroUsize {
-    const { NonZeroUsize::new(200_000).unwrap() }
+    DEFAULT_MAX_VOCAB
+}
+
+impl From<Pipeline> for Config {
+    fn from(Pipeline { initializer, refiners }: Pipeline) -> Self {
+        Self { seed: 0, effort: Effort::default(), max_vocab: DEFAULT_MAX_VOCAB, initializer, refiners }
+    }
 }
 
 impl Config {
@@ -42,13 +51,12 @@ impl Config {
     }
 
     pub fn from_file(path: &Path) -> Result<Self> {
-        let text = ubdi_datasets::read_text(path, limits::BYTES)?;
-        Self::from_yaml(&text, &path.display().to_string())
+        Self::from_yaml(&yaml::read(path)?, &path.display().to_string())
     }
 
     /// `origin` names the text in errors.
     pub fn from_yaml(text: &str, origin: &str) -> Result<Self> {
-        yaml::parse(text).map_err(|fault| Error::Invalid(fault.in_file(origin)))
+        from_yaml(text, origin)
     }
 
     /// The YAML with every default written out.
@@ -58,17 +66,34 @@ impl Config {
 
     /// Applies one `PATH=VALUE`, where the value is YAML. See [`set_path`] for the path.
     pub fn set(&self, assignment: &str) -> Result<Self> {
-        let invalid = |cause: String| Error::Invalid(format!("--set {assignment}: {cause}"));
-        let (path, value) = assignment.split_once('=').ok_or_else(|| invalid("expected PATH=VALUE".into()))?;
-        let value = yaml::parse(value).map_err(|fault| invalid(fault.message))?;
-        let mut whole = json!(self);
-        set_path(&mut whole, path.trim(), &value).map_err(|cause| invalid(cause.to_string()))?;
-        serde_json::from_value(whole).map_err(|cause| invalid(with_nearest_name(cause.to_string())))
+        with_setting(self, assignment)
     }
 
     pub fn pipeline(&self) -> Pipeline {
         Pipeline { initializer: self.initializer.clone(), refiners: self.refiners.clone() }
     }
+}
+
+pub(crate) fn from_yaml<T: DeserializeOwned>(text: &str, origin: &str) -> Result<T> {
+    yaml::parse(text).map_err(|fault| Error::Invalid(fault.in_file(origin)))
+}
+
+pub(crate) fn with_setting<T: Serialize + DeserializeOwned>(settings: &T, assignment: &str) -> Result<T> {
+    let invalid = |cause: String| Error::Invalid(format!("--set {assignment}: {cause}"));
+    let (path, value) = parse_assignment(assignment).map_err(invalid)?;
+    let mut whole = json!(settings);
+    set_path(&mut whole, path, &value).map_err(|cause| invalid(cause.to_string()))?;
+    from_value(whole).map_err(invalid)
+}
+
+/// Splits `PATH=VALUE`, where the value is YAML.
+pub(crate) fn parse_assignment(assignment: &str) -> Result<(&str, Value), String> {
+    let (path, value) = assignment.split_once('=').ok_or("expected PATH=VALUE")?;
+    Ok((path.trim(), yaml::parse(value).map_err(|fault| fault.message)?))
+}
+
+pub(crate) fn from_value<T: DeserializeOwned>(value: Value) -> Result<T, String> {
+    serde_json::from_value(value).map_err(|cause| with_nearest_name(cause.to_string()))
 }
 
 /// Adds the nearest valid name to serde's "unknown field `a`, expected one of `b`, `c`".

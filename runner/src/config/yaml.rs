@@ -1,8 +1,13 @@
 //! The only module that names the YAML library, which is no longer maintained.
 
-use serde::{Serialize, de::DeserializeOwned};
+use std::path::Path;
 
-use super::limits;
+use serde::{
+    Serialize,
+    de::{DeserializeOwned, DeserializeSeed},
+};
+
+use super::{limits, place::FailAt};
 
 /// What is wrong with a YAML text, and where.
 pub struct Fault {
@@ -11,12 +16,22 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// At the entry that these keys and list positions lead to, or as near to it as they go.
+    pub fn at(text: &str, place: &[String], message: String) -> Self {
+        let found = FailAt(place).deserialize(serde_yaml::Deserializer::from_str(text)).err();
+        Self { message, line: found.and_then(|error| error.location()).map(|place| place.line()) }
+    }
+
     pub fn in_file(&self, origin: &str) -> String {
         match self.line {
             Some(line) => format!("{origin}, line {line}: {}", self.message),
             None => format!("{origin}: {}", self.message),
         }
     }
+}
+
+pub fn read(path: &Path) -> crate::Result<String> {
+    Ok(ubdi_datasets::read_text(path, limits::BYTES)?)
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
