@@ -300,7 +300,8 @@ fn loss_landscape(found: &LossLandscape, call: &Invocation) -> Finding {
         let finding = finding.concern("This GAN failed, though the loss rises toward the gold map.");
         finding.advise("Restart it from several seeds, and refine the best.", call.align(Remedy::RestartAdversary))
     } else {
-        let finding = finding.concern("This GAN is stuck: the loss does not lead toward the gold map.");
+        let finding =
+            finding.concern("This GAN is stuck: half way to the gold map, the loss has gained little or nothing.");
         finding.advise("Search without a discriminator.", call.align(Remedy::Search))
     }
 }
