@@ -6,7 +6,8 @@ initializer:
     preprocess: &axes150 [unit, center, unit, { pca: { width: 150, whitening: 0.25 } }, unit]
     candidates:
       # With seed pairs: the finish that does best on a held-out fifth of them.
-      - initializer: { dictionary: { pin: 4 } }
+      - rows: words
+        initializer: { dictionary: { pin: 4 } }
         refiners:
           - best-of:
               by: held-out
@@ -14,27 +15,17 @@ initializer:
                 - refiners: [reweight]
                 - refiners:
                     - reweight: { preprocess: &half [unit, center, unit, { pca: { width: 300, whitening: 0.5 } }, unit] }
-                    - &mutual { reweight: { handover: { direction: intersection }, preprocess: *half } }
+                    - reweight: { handover: { direction: intersection }, preprocess: *half }
                 - refiners: [rcsls]
                 - refiners: [{ contrastive: { preprocess: *half } }]
                 - refiners:
                     - &settle
                       sdi: { words: 4000, max-rounds: 50, patience: 100, refresh: 25, rank-prior: 0.005, preprocess: *axes150 }
-                    - &widen
-                      sdi:
-                        words: 8000
-                        max-rounds: 40
-                        patience: 100
-                        refresh: 25
-                        rank-prior: 0.005
-                        preprocess: [unit, center, unit, { pca: { width: 200, whitening: 0.5 } }, unit]
-                    - &finish
-                      sdi:
-                        max-rounds: 13
-                        preprocess: [unit, center, unit, { pca: { width: 300, whitening: 0.75 } }, unit]
-                    - *mutual
+                    - &widen { polish: { words: 8000, frequency-prior: 0.06, preprocess: *half } }
+                    - &finish { polish: { rounds: 4, frequency-prior: 0.06, preprocess: *half } }
       # Otherwise the `unsupervised` preset, where spellings and seed pairs compete as starts too.
-      - initializer:
+      - rows: words
+        initializer:
           best-of:
             until: aligned
             words: 4000
@@ -72,4 +63,65 @@ initializer:
                     starts: [dictionary, romanized, { topics: { draws: 4 } }]
                     grow: *grow
                 refiners: [*settle]
-        refiners: [*widen, *finish, *mutual]
+        refiners: [*widen, *finish]
+      # Sentences with seed pairs: a rotation for a few, re-weighting for many, or self-learning on the unpaired rows.
+      - rows: sentences
+        initializer: { dictionary: { pin: 4 } }
+        refiners:
+          - best-of:
+              by: held-out
+              candidates:
+                - refiners: [{ procrustes: { rounds: 0, preprocess: [unit, center, unit] } }]
+                - refiners: [reweight]
+                - refiners:
+                    - &sentences-settle
+                      sdi:
+                        words: 8000
+                        max-rounds: 40
+                        patience: 100
+                        refresh: 25
+                        preprocess: &axes100 [unit, center, unit, { pca: { width: 100, whitening: 0.25 } }, unit]
+                    # Where no row has a true partner, self-learning on more axes learns its own errors by heart.
+                    - &sentences-widen
+                      sdi:
+                        words: 12000
+                        max-rounds: 12
+                        preprocess: [unit, center, unit, { pca: { width: 160, whitening: 0.5 } }, unit]
+                    - &sentences-finish
+                      reweight:
+                        handover: { direction: union }
+                        preprocess: [unit, center, unit, { pca: { width: 300, whitening: 0.5 } }, unit]
+      # Sentences without: one matching of topics is often enough.
+      - rows: sentences
+        initializer:
+          best-of:
+            until: aligned
+            words: 8000
+            preprocess: *axes100
+            candidates:
+              - initializer: { topics: { draws: 4, words: 8000, preprocess: *axes100 } }
+                refiners: [*sentences-settle]
+              - initializer: &sentences-search
+                  consensus:
+                    generations: 2
+                    parents: 3
+                    words: 6000
+                    preprocess: *axes100
+                    starts: [dictionary, { topics: { draws: 3, words: 12000, preprocess: *axes100 } }]
+                    grow: &sentences-grow
+                      - sdi: { words: 6000, max-rounds: 40, patience: 100, refresh: 25, preprocess: *axes100 }
+                refiners: [*sentences-settle]
+              - { effort: normal, restarts: 2, initializer: *sentences-search, refiners: [*sentences-settle] }
+              - effort: thorough
+                restarts: 4
+                initializer:
+                  consensus:
+                    population: 20
+                    generations: 10
+                    parents: 3
+                    words: 6000
+                    preprocess: *axes100
+                    starts: [dictionary, { topics: { draws: 4, words: 20000, preprocess: *axes100 } }]
+                    grow: *sentences-grow
+                refiners: [*sentences-settle]
+        refiners: [*sentences-widen, *sentences-finish]

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, num::NonZeroU16};
 
 use serde::de::DeserializeOwned;
-use ubdi_api::{Effort, Stage, Value, prelude::*, set_path};
+use ubdi_api::{Effort, RowKind, Stage, Value, prelude::*, set_path};
 
 /// The most variants that `vary` may make.
 const MAX_VARIANTS: usize = 10_000;
@@ -15,6 +15,7 @@ pub trait Candidate: Serialize + DeserializeOwned + JsonSchema + Send + Sync + '
     /// The candidate of a bare `best-of`.
     fn plain() -> Self;
     fn effort(&self) -> Option<Effort>;
+    fn rows(&self) -> Option<RowKind>;
     fn restarts(&self) -> Option<NonZeroU16>;
     fn plugins(&self) -> Vec<&'static Plugin>;
     fn run(&self, spaces: &Spaces, start: &Self::Start, cx: &mut Context) -> Result<Alignment>;
@@ -29,6 +30,8 @@ pub struct Fresh {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     effort: Option<Effort>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    rows: Option<RowKind>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     restarts: Option<NonZeroU16>,
     initializer: Stage<dyn Initializer>,
     #[serde(default)]
@@ -42,6 +45,8 @@ pub struct Continued {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     effort: Option<Effort>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    rows: Option<RowKind>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     restarts: Option<NonZeroU16>,
     refiners: Vec<Stage<dyn Refiner>>,
 }
@@ -52,6 +57,7 @@ impl Candidate for Fresh {
     fn plain() -> Self {
         Self {
             effort: None,
+            rows: None,
             restarts: None,
             initializer: Stage::from_value(json!("vecmap")).expect("`vecmap` is linked"),
             refiners: Vec::new(),
@@ -60,6 +66,10 @@ impl Candidate for Fresh {
 
     fn effort(&self) -> Option<Effort> {
         self.effort
+    }
+
+    fn rows(&self) -> Option<RowKind> {
+        self.rows
     }
 
     fn restarts(&self) -> Option<NonZeroU16> {
@@ -83,6 +93,7 @@ impl Candidate for Continued {
     fn plain() -> Self {
         Self {
             effort: None,
+            rows: None,
             restarts: None,
             refiners: vec![Stage::from_value(json!("procrustes")).expect("`procrustes` is linked")],
         }
@@ -90,6 +101,10 @@ impl Candidate for Continued {
 
     fn effort(&self) -> Option<Effort> {
         self.effort
+    }
+
+    fn rows(&self) -> Option<RowKind> {
+        self.rows
     }
 
     fn restarts(&self) -> Option<NonZeroU16> {

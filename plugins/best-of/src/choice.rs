@@ -15,10 +15,18 @@ use crate::{
 
 /// One source word in this many is held out.
 const HELD_OUT_ONE_IN: usize = 5;
+/// Held-out sentences are scored among this many, since paired files would hold out a fifth of all rows.
+const SCORED_SENTENCES: usize = 10_000;
 
 /// Two trials that share this much of their mutual pairs have found the same optimum. Between
 /// Finnish and Japanese, runs share a quarter at the right one and at most a fiftieth elsewhere.
 const SAME_OPTIMUM: f64 = 0.15;
+
+/// Seed pairs that the trials do not see, and the rows that they are scored among.
+struct HeldOut {
+    gold: Gold,
+    spaces: Spaces,
+}
 
 /// One run of one variant.
 struct Trial {
@@ -36,11 +44,12 @@ impl<C: Candidate> BestOf<C> {
         variants.retain(|Variant { candidate, .. }| {
             let lacks_seeds =
                 spaces.seeds.is_none() && candidate.plugins().iter().any(|plugin| plugin.has(Tag::NeedsSeeds));
-            !lacks_seeds && candidate.effort().is_none_or(|effort| effort <= cx.effort())
+            let suits_rows = candidate.rows().is_none_or(|rows| rows == spaces.row_kind());
+            !lacks_seeds && suits_rows && candidate.effort().is_none_or(|effort| effort <= cx.effort())
         });
         if variants.is_empty() {
             return Err(Error::input(
-                "every candidate needs seed pairs or more effort; give --dictionary, or raise --effort",
+                "every candidate needs seed pairs, more effort or other rows; give --dictionary, --effort or --rows",
             ));
         }
         let split = self.hold_out(spaces, start, cx);
@@ -90,7 +99,7 @@ impl<C: Candidate> BestOf<C> {
     }
 
     /// The held-out pairs, and the spaces and the start without them.
-    fn hold_out(&self, spaces: &Spaces, start: &C::Start, cx: &mut Context) -> Option<(Gold, Spaces, C::Start)> {
+    fn hold_out(&self, spaces: &Spaces, start: &C::Start, cx: &mut Context) -> Option<(HeldOut, Spaces, C::Start)> {
         let seeds = spaces.seeds.as_ref().filter(|_| self.by == By::HeldOut)?;
         let words = Vec::from_iter(BTreeSet::from_iter(seeds.sources()));
         let count = Some(words.len() / HELD_OUT_ONE_IN).filter(|&count| count >= MIN_SCORED_SEEDS)?;
@@ -98,11 +107,13 @@ impl<C: Candidate> BestOf<C> {
             random::sample(words.len(), count, cx.random()).into_iter().map(|place| words[place]).collect();
         let is_held = |pair: &Pair| held.contains(&pair.source);
         let training = spaces.clone().with_seeds(Some(seeds.filter(|pair| !is_held(pair))));
-        Some((Gold::new(&seeds.filter(is_held), 0)?, training, C::hide(start, spaces, &is_held)))
+        let scored = spaces.clone().with_seeds(Some(seeds.filter(is_held))).shuffled(SCORED_SENTENCES);
+        let held_out = HeldOut { gold: Gold::new(scored.seeds.as_ref()?, 0)?, spaces: scored };
+        Some((held_out, training, C::hide(start, spaces, &is_held)))
     }
 
-    fn judged(&self, mut alignment: Alignment, spaces: &Spaces, held_out: Option<&Gold>, alone: bool) -> Trial {
-        let held_out = held_out.map(|gold| gold.score(spaces, &alignment));
+    fn judged(&self, mut alignment: Alignment, spaces: &Spaces, held_out: Option<&HeldOut>, alone: bool) -> Trial {
+        let held_out = held_out.map(|held_out| held_out.gold.score(&held_out.spaces, &alignment));
         if held_out.is_some() {
             let provenance = Provenance { held_out, ..alignment.provenance() };
             alignment = alignment.with_provenance(provenance);

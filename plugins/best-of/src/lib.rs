@@ -16,8 +16,8 @@ use ubdi_vecmap_init as _;
 #[serde(remote = "Self", default, deny_unknown_fields, bound = "C: Candidate")]
 #[schemars(bound = "C: Candidate")]
 pub struct BestOf<C> {
-    /// The pipelines to try. One that needs seed pairs is skipped where there are none, and one
-    /// with an `effort` is skipped in a run with less.
+    /// The pipelines to try. One that needs seed pairs is skipped where there are none, one with
+    /// an `effort` in a run with less, and one with `rows` (`words` or `sentences`) on the other kind.
     #[schemars(length(min = 1))]
     pub candidates: Vec<C>,
     /// How many seeds each candidate runs with, unless it has `restarts` of its own.

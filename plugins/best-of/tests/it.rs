@@ -1,6 +1,6 @@
 use std::sync::Mutex;
 
-use ubdi_api::{Effort, Pipeline, Settings, StageReport, Value, kernels::random::SeedableRng, prelude::*};
+use ubdi_api::{Effort, Pipeline, Settings, StageReport, Value, Vocabulary, kernels::random::SeedableRng, prelude::*};
 use ubdi_best_of as _;
 use ubdi_datasets::synthetic::{KnownPair, Synthetic};
 use ubdi_lexical as _;
@@ -75,6 +75,17 @@ fn restarts_and_variants_multiply() {
     let candidates = json!([turned(0), { "initializer": "turned", "restarts": 1 }]);
     let (_, report) = choose(json!({ "candidates": candidates, "restarts": 2, "vary": vary }), Effort::Normal).unwrap();
     assert_eq!((report.rounds, report.stages.len()), (18, 18));
+}
+
+#[test]
+fn a_candidate_runs_only_on_its_kind_of_rows() {
+    let candidates = ["words", "sentences"].map(|rows| json!({ "rows": rows, "initializer": "turned" }));
+    let pipeline = json!({ "initializer": { "best-of": { "candidates": candidates } } });
+    let unnamed = pair().spaces.map(|space| Space::new(Vocabulary::numbered(space.len()), space.vectors().clone()));
+    for (position, spaces) in [pair().spaces, unnamed].iter().enumerate() {
+        let (_, report) = run(pipeline.clone(), spaces, Effort::Normal).unwrap();
+        assert_eq!(Vec::from_iter(trials(&report).iter().map(|trial| &trial["candidate"])), [position]);
+    }
 }
 
 #[test]

@@ -1,13 +1,21 @@
 //! Runs stages. Each starts again from the raw vectors, so `spaces` may be any view of them.
 
 use crate::{
-    Alignment, Context, Error, Initializer, Method, Pipeline, Provenance, Refiner, Result, Spaces, Stage, Tag,
+    Alignment, Context, Error, Initializer, Method, Pipeline, Provenance, Refiner, Result, RowKind, Spaces, Stage, Tag,
 };
 
 impl Pipeline {
+    /// The stages see sentences [shuffled](Spaces::shuffled), so for those the result has no dictionary.
     pub fn run(&self, spaces: &Spaces, cx: &mut Context) -> Result<Alignment> {
+        let spaces = &spaces.shuffled(usize::MAX);
         // From outside the pool, every small parallel loop would wait for a thread to wake.
-        rayon::scope(|_| Stage::run_all(&self.refiners, spaces, self.initializer.run(spaces, cx)?, cx))
+        let found = rayon::scope(|_| Stage::run_all(&self.refiners, spaces, self.initializer.run(spaces, cx)?, cx))?;
+        Ok(match spaces.row_kind() {
+            RowKind::Words => found,
+            RowKind::Sentences => {
+                Alignment::from_transforms(found.transforms(spaces)).with_provenance(found.provenance())
+            }
+        })
     }
 }
 

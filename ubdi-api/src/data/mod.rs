@@ -3,6 +3,7 @@
 mod alignment;
 mod dictionary;
 mod provenance;
+mod shuffle;
 mod space;
 mod transform;
 mod vocabulary;

@@ -10,14 +10,17 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::{
-    Alignment, Backend, Dictionary, Direction, Matrix, RowOrder, Space, Spaces, Step,
+    Alignment, Backend, Dictionary, Direction, Matrix, RowKind, RowOrder, Space, Spaces, Step,
     kernels::{CSLS_NEIGHBOURS, Csls, Search},
 };
 
 /// The words that are examined on each side.
 const WORDS: usize = 5000;
 /// Where the first rows are not the frequent ones, they seldom hold each other's translations.
-const UNORDERED_WORDS: usize = 20_000;
+pub(super) const UNORDERED_WORDS: usize = 20_000;
+/// Sentences get a first look at this many, which costs a sixth, and settles it at this significance.
+const FIRST_SENTENCES: usize = 8000;
+const BEYOND_DOUBT: f64 = 12.0;
 const MAX_AXES: usize = 150;
 /// With fewer words than this for each axis, a map can learn the pairs by heart.
 const WORDS_PER_AXIS: usize = 10;
@@ -44,18 +47,27 @@ pub struct Evidence {
 impl Evidence {
     /// There is none if the spaces are too small or too narrow.
     pub fn gather(spaces: &Spaces, alignment: &Alignment) -> Option<Self> {
-        let ordered =
-            [&spaces.source, &spaces.target].iter().all(|space| space.vocabulary().order() == RowOrder::Frequency);
+        let alignment = Alignment::from_transforms(alignment.transforms(spaces));
+        let among = |rows: usize| Self::among(&spaces.shuffled(rows).head(rows), &alignment);
+        let sides = [&spaces.source, &spaces.target].map(Space::vocabulary);
+        if sides.iter().all(|side| side.order() == RowOrder::Frequency) {
+            return among(WORDS);
+        }
+        let has_more = spaces.row_kind() == RowKind::Sentences && sides.iter().any(|side| side.len() > FIRST_SENTENCES);
+        let first = has_more.then(|| among(FIRST_SENTENCES)).flatten();
+        first.filter(|first| first.significance >= BEYOND_DOUBT).or_else(|| among(UNORDERED_WORDS))
+    }
+
+    fn among(rows: &Spaces, alignment: &Alignment) -> Option<Self> {
         // On the host, so that a verdict is the same on every backend.
-        let raw =
-            spaces.raw().map(|space| space.on(&Backend::cpu())).head(if ordered { WORDS } else { UNORDERED_WORDS });
+        let raw = rows.map(|space| space.on(&Backend::cpu()));
         let words = Some(raw.source.len().min(raw.target.len())).filter(|&words| words >= MIN_WORDS)?;
         let (x, y) = rayon::join(|| principal_coordinates(&raw.source), || principal_coordinates(&raw.target));
         let axes = Some(x.columns().min(y.columns()).min((words / WORDS_PER_AXIS).max(20)))
             .filter(|&axes| axes >= MIN_AXES)?;
         let leading = if axes > 40 { axes.div_ceil(2) } else { axes - axes / 3 };
 
-        let own_pairs = Alignment::from_transforms(alignment.transforms(spaces)).induce(&raw, Direction::Intersection);
+        let own_pairs = alignment.induce(&raw, Direction::Intersection);
         let [lead_x, lead_y] = [&x, &y].map(|side| side.slice_columns(0..leading).unit_rows());
         let lead_x = lead_x.matmul(
             &lead_x.gather(&own_pairs.sources()).transposed_matmul(&lead_y.gather(&own_pairs.targets())).polar(),

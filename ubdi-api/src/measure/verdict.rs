@@ -2,25 +2,40 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{CrossValidation, Evaluation, Evidence};
-use crate::{Alignment, Spaces};
+use super::{CrossValidation, Evaluation, Evidence, evidence::UNORDERED_WORDS};
+use crate::{Alignment, RowKind, Spaces};
 
 /// Standard errors above chance that count as sure, and below which there is no sign at all.
 const SURE: f64 = 6.0;
 const NO_SIGN: f64 = 3.0;
-/// The least agreement times share reproduced of an `aligned` run.
-const STRONG: f64 = 0.045;
-/// The share reproduced that an `aligned` run reaches, and below which a run has failed.
-const MOSTLY_REPRODUCED: f64 = 0.3;
+/// The share reproduced below which a run has failed.
 const NOT_REPRODUCED: f64 = 0.12;
-/// The least agreement that is seen where a fifth of the translations are right.
-const WEAKEST_USEFUL: f64 = 0.07;
 /// Seed pairs decide when their hits are this much likelier under one of these two P@1 than under the other.
 const DECISIVE_ODDS: f64 = 200.0;
 const USELESS: f64 = 0.05;
 const USEFUL: f64 = 0.2;
 /// The share of the seeds' own map that an alignment must reproduce for their score to speak for it.
 const FOLLOWS_SEEDS: f64 = 0.5;
+
+/// What the evidence for a right map is at the least.
+struct Bars {
+    /// The agreement times the share reproduced of an `aligned` run.
+    strong: f64,
+    /// The share reproduced of an `aligned` run.
+    mostly_reproduced: f64,
+    /// The agreement that is seen where a fifth of the translations are right.
+    weakest_useful: f64,
+}
+
+impl Bars {
+    fn of(kind: RowKind) -> Self {
+        match kind {
+            RowKind::Words => Self { strong: 0.045, mostly_reproduced: 0.3, weakest_useful: 0.07 },
+            // With no true partner, even a perfect map's match is little better than the runners-up.
+            RowKind::Sentences => Self { strong: 0.008, mostly_reproduced: 0.2, weakest_useful: 0.04 },
+        }
+    }
+}
 
 /// Whether to believe an alignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -87,19 +102,26 @@ impl Judgement {
         if let Some(verdict) = provenance.held_out.and_then(by_scores) {
             return judged((verdict, Reason::HeldOut), None);
         }
-        let found = evidence.map_or((Verdict::Unsure, Reason::TooSmall), by_evidence);
-        let check = (provenance.seeds && found.0 != Verdict::Aligned).then(|| CrossValidation::of(spaces, alignment));
+        let (kind, bars) = (spaces.row_kind(), Bars::of(spaces.row_kind()));
+        let found = evidence.map_or((Verdict::Unsure, Reason::TooSmall), |evidence| by_evidence(evidence, &bars));
+        let check = (provenance.seeds && found.0 != Verdict::Aligned).then(|| {
+            let transforms = Alignment::from_transforms(alignment.transforms(spaces));
+            CrossValidation::of(&spaces.shuffled(UNORDERED_WORDS), &transforms)
+        });
         let check = check.flatten();
         let of_seeds = check.and_then(|check| by_scores(check.scores));
         let follows_seeds = check.is_some_and(|check| check.reproduced >= FOLLOWS_SEEDS);
         // A search succeeds only on clear structure, but given pairs can teach a map that is too
-        // weak for a small vocabulary to confirm.
+        // weak for a small vocabulary to confirm. So can a small sample of sentences, unaided.
         let was_taught = provenance.spellings || (check.is_some() && of_seeds != Some(Verdict::Failed));
-        let could_hide = evidence.is_some_and(|evidence| NO_SIGN.sqrt() * evidence.resolution > WEAKEST_USEFUL);
+        let could_hide = evidence.is_some_and(|evidence| NO_SIGN.sqrt() * evidence.resolution > bars.weakest_useful);
+        let is_unaided_sample = kind == RowKind::Sentences && !provenance.seeds;
         let outcome = match (found.1, of_seeds) {
             (_, Some(Verdict::Aligned)) if follows_seeds => (Verdict::Aligned, Reason::CrossValidated),
             (Reason::TooSmall, Some(Verdict::Failed)) if follows_seeds => (Verdict::Failed, Reason::CrossValidated),
-            (Reason::NoAgreement, _) if was_taught && could_hide => (Verdict::Unsure, Reason::TooSmall),
+            (Reason::NoAgreement, _) if (was_taught || is_unaided_sample) && could_hide => {
+                (Verdict::Unsure, Reason::TooSmall)
+            }
             _ => found,
         };
         judged(outcome, check)
@@ -113,14 +135,14 @@ fn by_scores(scores: Evaluation) -> Option<Verdict> {
     (log_odds.abs() >= DECISIVE_ODDS.ln()).then_some(if log_odds > 0.0 { Verdict::Aligned } else { Verdict::Failed })
 }
 
-fn by_evidence(Evidence { agreement, significance, reproduced, .. }: Evidence) -> (Verdict, Reason) {
+fn by_evidence(Evidence { agreement, significance, reproduced, .. }: Evidence, bars: &Bars) -> (Verdict, Reason) {
     if significance < NO_SIGN {
         (Verdict::Failed, Reason::NoAgreement)
     } else if reproduced < NOT_REPRODUCED {
         (Verdict::Failed, Reason::NotReproduced)
-    } else if significance < SURE || agreement * reproduced < STRONG {
+    } else if significance < SURE || agreement * reproduced < bars.strong {
         (Verdict::Unsure, Reason::WeakAgreement)
-    } else if reproduced < MOSTLY_REPRODUCED {
+    } else if reproduced < bars.mostly_reproduced {
         (Verdict::Unsure, Reason::NotReproduced)
     } else {
         (Verdict::Aligned, Reason::Agreement)

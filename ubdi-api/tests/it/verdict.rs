@@ -85,7 +85,10 @@ fn held_out_pairs_decide_only_when_they_are_clear() {
 /// Procrustes on `seeds`, marked as a run that was given them.
 fn taught(spaces: &Spaces, seeds: Dictionary) -> (Spaces, Alignment) {
     let alignment = Alignment::from_map(spaces, seeds.procrustes(spaces));
-    (spaces.clone().with_seeds(Some(seeds)), alignment.with_provenance(Provenance { seeds: true, ..Provenance::default() }))
+    (
+        spaces.clone().with_seeds(Some(seeds)),
+        alignment.with_provenance(Provenance { seeds: true, ..Provenance::default() }),
+    )
 }
 
 #[test]
