@@ -52,7 +52,7 @@ impl TopVariance {
 impl Spread {
     pub(crate) fn of(space: &Space) -> Option<Self> {
         let centred = space.vectors().subtract_from_rows(&space.vectors().column_means());
-        let variances = centred.transposed_matmul(&centred).symmetric_eigen().values;
+        let variances = centred.transposed_matmul(&centred).symmetric_eigenvalues();
         let variances = variances.iter().map(|&variance| f64::from(variance.max(0.0)));
         let total: f64 = variances.clone().sum();
         let spectrum: Vec<f64> = variances.map(|variance| variance / total).collect();

@@ -86,7 +86,9 @@ fn choice(title: &str, trials: &[Value], winner: usize) -> Markup {
             @if trials.len() >= MIN_COMPARED {
                 (chart.series(Mark::Dots, "dropped", dropped).series(Mark::Dots, "kept", kept))
             }
-            (table(["#Trial", "Stages and settings", "#Score", "Outcome"], trials.iter().enumerate().map(row)))
+            div.trials {
+                (table(["#Trial", "Stages and settings", "#Score", "Outcome"], trials.iter().enumerate().map(row)))
+            }
         }
     }
 }

@@ -81,6 +81,14 @@ impl Matrix {
         }
     }
 
+    /// The values of [`symmetric_eigen`](Self::symmetric_eigen), without the cost of the vectors.
+    pub fn symmetric_eigenvalues(&self) -> Vec<f32> {
+        match self.widened().and_then(|wide| wide.self_adjoint_eigenvalues(Side::Lower).ok()) {
+            Some(values) => values.iter().rev().map(|&value| value as f32).collect(),
+            None => vec![f32::NAN; self.rows()],
+        }
+    }
+
     /// The closest matrix with orthonormal rows or columns: `U · Vᵀ`. It may be a reflection.
     pub fn polar(&self) -> Self {
         let Some(wide) = self.widened() else { return self.undefined(self.rows(), self.columns()) };

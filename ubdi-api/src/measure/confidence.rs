@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::{Value, kernels::Neighbour};
 
 /// The weights of a logistic regression, on the signs that [`Confidence::chances`] lists.
-const WEIGHTS: [f32; 6] = [-1.46, 6.3, 6.5, 3.5, -0.64, -0.38];
+const WEIGHTS: [f32; 6] = [-1.47, 5.84, 6.79, 3.8, -0.63, -0.37];
 /// No translation of a failed run is given more than this.
 const LEAST_TRUST: f32 = 0.05;
 /// An unsure run earns trust between these standard errors above chance.

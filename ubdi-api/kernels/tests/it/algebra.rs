@@ -68,6 +68,7 @@ proptest! {
         for backend in Backend::all().unwrap() {
             let eigen = with_values(&values).on(&backend).symmetric_eigen();
             assert_abs_diff_eq!(eigen.values.as_slice(), values.as_slice(), epsilon = 1e-5);
+            assert_abs_diff_eq!(with_values(&values).symmetric_eigenvalues().as_slice(), values.as_slice(), epsilon = 1e-5);
             prop_assert_eq!(eigen.rank(), size.min(rows));
             assert_orthonormal_columns(&eigen.vectors);
             for vector in eigen.vectors.transpose().iter_rows() {
