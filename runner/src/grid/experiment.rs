@@ -13,7 +13,7 @@ use serde::{
     Deserialize, Deserializer,
     de::{Error as _, MapAccess, SeqAccess, Visitor, value::SeqAccessDeserializer},
 };
-use ubdi_api::{Effort, Initializer, Preprocess, Refiner, Stage, Value, nearest_name};
+use ubdi_api::{Effort, Initializer, Preprocess, Refiner, RowKind, Stage, Value, nearest_name};
 use ubdi_datasets::synthetic::Perturbation;
 
 use super::Score;
@@ -77,6 +77,7 @@ pub struct PairEntry {
     pub target: PathBuf,
     pub gold: Option<PathBuf>,
     pub dictionary: Option<PathBuf>,
+    pub rows: Option<RowKind>,
 }
 
 #[derive(Deserialize)]

@@ -1,12 +1,6 @@
 //! Loads each vector file once, and hashes what was loaded.
 
-use std::{
-    collections::HashMap,
-    fs,
-    num::NonZeroUsize,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::HashMap, fs, num::NonZeroUsize, path::Path, sync::Arc};
 
 use ubdi_api::{Backend, Dictionary, Sides, Space, Spaces, kernels::Kernel};
 use ubdi_datasets::{
@@ -43,7 +37,8 @@ pub struct Inputs<'a> {
     backend: &'a Backend,
     notify: Notify<'a>,
     program: Key,
-    spaces: HashMap<(PathBuf, NonZeroUsize), (Space, Key)>,
+    /// By a hash of the path and of how it is read.
+    spaces: HashMap<Key, (Space, Key)>,
     pairs: HashMap<(usize, NonZeroUsize), Arc<Data>>,
 }
 
@@ -96,16 +91,17 @@ impl<'a> Inputs<'a> {
     }
 
     fn space(&mut self, place: usize, role: &str, path: &Path, max_vocab: NonZeroUsize) -> Result<(Space, Key)> {
-        let name = (path.to_owned(), max_vocab);
+        let kind = self.experiment.file.pairs[place].rows;
+        let name = Key::of((path.to_string_lossy(), max_vocab, kind));
         if !self.spaces.contains_key(&name) {
-            let options = LoadOptions { max_words: Some(max_vocab.get()), ..LoadOptions::default() };
+            let options = LoadOptions { max_words: Some(max_vocab.get()), kind, ..LoadOptions::default() };
             let space = self.read(place, role, path, |path| load_space(path, &options, self.notify))?;
             let (words, width) = (space.len(), space.width());
             (self.notify)(Notice::Info(format!("{}: {words} words, {width} dimensions", path.display())));
             let values = Key::of_bytes(bytemuck::cast_slice(space.raw_vectors().values()));
             let vocabulary = space.vocabulary();
             let key = values.then((space.words(), vocabulary.order() as u8, vocabulary.is_spelled()));
-            self.spaces.insert(name.clone(), (space.on(self.backend), key));
+            self.spaces.insert(name, (space.on(self.backend), key));
         }
         Ok(self.spaces[&name].clone())
     }

@@ -35,7 +35,7 @@ const CUTS: [(&str, &str); 11] = [
 
 fn files(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let paths = paths.filter(|path| !path.ends_with("xling-eval"));
+    let paths = paths.filter(|path| !path.ends_with("xling-eval") && !path.ends_with("grid.sbatch"));
     paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
 }
 

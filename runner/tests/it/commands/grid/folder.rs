@@ -76,6 +76,9 @@ fn a_changed_setting_input_or_program_reuses_nothing() {
         desk.write(file, original);
     }
 
+    desk.write("e.yaml", experiment.replace(" }", ", rows: sentences }"));
+    assert_eq!(new_and_reused(&desk, "--dry-run"), (1, 0));
+
     fs::rename(desk.path("s.vec"), desk.path("moved.vec")).unwrap();
     desk.write("e.yaml", experiment.replace("s.vec", "moved.vec").replace("s-t", "renamed"));
     assert_eq!(new_and_reused(&desk, ""), (0, 1));
