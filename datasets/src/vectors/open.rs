@@ -84,10 +84,20 @@ pub fn rows(source: &Path, options: &LoadOptions, notify: Notify) -> Result<Box<
 
 fn matrix(path: &Path, input: Input, layout: Layout, options: &LoadOptions) -> Result<Box<dyn Rows>, Error> {
     let names: Names = match options.word_list.clone().or_else(|| word_list_beside(path)) {
-        Some(list) => Box::new(read_words(&list, Some(layout.rows))?.into_iter().map(Some)),
+        Some(list) => Box::new(packed(read_words(&list, Some(layout.rows))?).map(Some)),
         None => Box::new((0..layout.rows).map(|row| Some(row.to_string()))),
     };
     Ok(Box::new(MatrixRows::open(input, layout, names, layout.rows).in_file(input::name_of(path))?))
+}
+
+/// The lines of a list, held as one text until each is wanted, in a fraction of the memory.
+fn packed(lines: Vec<String>) -> impl Iterator<Item = String> {
+    let (text, mut start) = (lines.join("\n") + "\n", 0);
+    std::iter::from_fn(move || {
+        let (line, _) = text[start..].split_once('\n')?;
+        start += line.len() + 1;
+        Some(line.to_owned())
+    })
 }
 
 fn read_words(list: &Path, rows: Option<usize>) -> Result<Vec<String>, Error> {

@@ -1,6 +1,6 @@
 //! Streaming the rows of any vector file, with the checks that all formats share.
 
-use std::{collections::HashSet, path::Path};
+use std::{collections::HashSet, hash::BuildHasher, path::Path};
 
 use ubdi_api::Matrix;
 
@@ -33,7 +33,8 @@ pub struct VectorReader<'a> {
     wanted: usize,
     keep_rows: bool,
     rows_read: usize,
-    seen: HashSet<Box<str>>,
+    /// 128 bits of each word, which no two share in practice, take less room than the words.
+    seen: HashSet<[u64; 2]>,
     repeats: Tally,
     bad_spellings: Tally,
     finished: bool,
@@ -132,7 +133,7 @@ impl<'a> VectorReader<'a> {
                     format!("{unit} {place}: a value of {word} is not a finite number; remove that {unit}").into()
                 );
             }
-            if !self.seen.insert(word.as_str().into()) {
+            if !self.seen.insert([0_u8, 1].map(|half| self.seen.hasher().hash_one((half, &word)))) {
                 if self.keep_rows {
                     return Err(format!(
                         "{unit} {place}: {} is repeated; paired rows need distinct names",
