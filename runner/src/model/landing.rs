@@ -2,7 +2,7 @@
 //!
 //! Undoing the other side's steps would give back its strong axes, which then swamp a cosine. So
 //! the map is fitted anew, by ridge regression on the model's mutual pairs, and damps those axes as
-//! far as the two spaces differ. Between spaces that differ by a rotation alone, it is that rotation.
+//! far as the two spaces differ. Between spaces that differ by a rotation alone, it tends to that rotation.
 
 use ubdi_api::{
     Dictionary, Direction, Matrix, RowOrder, Sides, Space, Spaces, Step, Transform,
