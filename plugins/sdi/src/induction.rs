@@ -74,7 +74,8 @@ impl<'a> Induction<'a> {
         let target =
             Costs { hubness: &search.hoods.target.penalties, ranks: prior.map(|prior| prior.target.as_slice()) };
         let (forward, backward) = if keep <= SMALL_SHARE {
-            sampling::in_groups(spaces, map, Sides::new(source, target), keep, stream)
+            let (x, y) = prior.map_or_else(|| (mapped(), spaces.target.vectors()), |prior| prior.vectors(map));
+            sampling::in_groups(&x, y, Sides::new(source, target), keep, stream)
         } else {
             let forward = sampling::by_rank(search.graph.forward(), source, target, keep, stream);
             (forward, sampling::by_rank(search.graph.backward(), target, source, keep, stream))
@@ -84,10 +85,10 @@ impl<'a> Induction<'a> {
         (Dictionary::from_matches(direction, &forward, &backward), objective)
     }
 
-    /// The map moves fastest at first, so the gaps start short. Several searches fall within the
+    /// The map moves fastest at first, so the gaps start short. Two searches fall within the
     /// patience, so that a stall is never judged on one.
     fn is_due(&self, search: &FullSearch) -> bool {
-        self.rounds - search.round >= self.rule.refresh.min(3 * search.round).min(self.rule.patience.div_ceil(3))
+        self.rounds - search.round >= self.rule.refresh.min(3 * search.round).min(self.rule.patience.div_ceil(2))
     }
 }
 

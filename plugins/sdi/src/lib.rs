@@ -54,7 +54,7 @@ impl Default for Sdi {
             max_rounds: 10_000,
             direction: Direction::Union,
             csls: CSLS_NEIGHBOURS,
-            refresh: 10,
+            refresh: 25,
             rank_prior: 0.0,
         }
     }

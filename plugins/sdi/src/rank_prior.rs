@@ -10,6 +10,8 @@ const RANK_OFFSET: f32 = 30.0;
 pub struct RankPrior {
     pub source: Vec<f32>,
     pub target: Vec<f32>,
+    /// The vectors, each followed by that coordinate.
+    extended: Sides<Matrix>,
 }
 
 impl RankPrior {
@@ -20,7 +22,19 @@ impl RankPrior {
         let ranks = |space: &Space| {
             (0..space.len()).map(|row| (2.0 * strength).sqrt() * ((row as f32 + RANK_OFFSET).ln() - middle)).collect()
         };
-        (strength > 0.0 && by_frequency(&spaces.source) && by_frequency(&spaces.target))
-            .then(|| Self { source: ranks(&spaces.source), target: ranks(&spaces.target) })
+        (strength > 0.0 && by_frequency(&spaces.source) && by_frequency(&spaces.target)).then(|| {
+            let extended = |space: &Space| space.vectors().beside(&Matrix::new(space.len(), 1, ranks(space)));
+            let extended = Sides::new(&spaces.source, &spaces.target).map(extended);
+            Self { source: ranks(&spaces.source), target: ranks(&spaces.target), extended }
+        })
+    }
+
+    /// The mapped source and the target, each with the rank coordinate last.
+    pub fn vectors(&self, map: &Matrix) -> (Matrix, &Matrix) {
+        let (width, values) = (map.rows(), map.values());
+        let keeping_rank = Matrix::from_fn(width + 1, width + 1, |row, column| {
+            if row.max(column) < width { values[row * width + column] } else { f32::from(row == column) }
+        });
+        (self.extended.source.matmul(&keeping_rank), &self.extended.target)
     }
 }

@@ -34,28 +34,19 @@ pub fn by_rank(shortlists: &Neighbours, own: Costs, other: Costs, keep: f64, str
 
 /// For a small share. Both vocabularies are dealt into `1 / keep` groups, and words meet only
 /// within a group, which costs `keep` of one search for both directions.
+///
+/// `x` and `y` end in the rank coordinate, if there is one.
 pub fn in_groups(
-    spaces: &Spaces,
-    map: &Matrix,
+    x: &Matrix,
+    y: &Matrix,
     costs: Sides<Costs>,
     keep: f64,
     stream: &mut Stream,
 ) -> (Vec<usize>, Vec<usize>) {
-    let (x, y) = spaces.vectors();
     let count = (keep.recip().round() as usize).min(x.rows()).min(y.rows());
     let groups: Vec<_> = deal(x.rows(), count, stream).into_iter().zip(deal(y.rows(), count, stream)).collect();
-    let search = |(sources, targets): &(Vec<usize>, Vec<usize>)| {
-        let (x, x_penalties) = costs.source.attach(x.gather(sources).matmul(map), sources);
-        let (y, y_penalties) = costs.target.attach(y.gather(targets), targets);
-        Search::new(&x, &y).x_penalties(&x_penalties).y_penalties(&y_penalties).rough_best()
-    };
-    let found: Vec<_> = groups.par_iter().map(search).collect();
-    let (mut forward, mut backward) = (vec![0; x.rows()], vec![0; y.rows()]);
-    for ((sources, targets), (best_targets, best_sources)) in groups.iter().zip(found) {
-        sources.iter().zip(best_targets).for_each(|(&source, best)| forward[source] = targets[best]);
-        targets.iter().zip(best_sources).for_each(|(&target, best)| backward[target] = sources[best]);
-    }
-    (forward, backward)
+    let Sides { source, target } = costs.map(Costs::penalties);
+    Search::new(x, y).x_penalties(&source).y_penalties(&target).rough_best_within(&groups)
 }
 
 /// Random groups whose sizes differ by at most one, each in rising order.
@@ -69,13 +60,9 @@ fn deal(rows: usize, count: usize, stream: &mut Stream) -> Vec<Vec<usize>> {
 }
 
 impl Costs<'_> {
-    /// The vectors and penalties with which a search applies these costs to the given rows.
-    fn attach(self, vectors: Matrix, rows: &[usize]) -> (Matrix, Vec<f32>) {
+    /// The penalties with which a search applies these costs.
+    fn penalties(self) -> Vec<f32> {
         let rank = |row: usize| self.ranks.map_or(0.0, |ranks| ranks[row]);
-        let penalties = rows.iter().map(|&row| self.hubness[row] + rank(row).powi(2) / 2.0).collect();
-        match self.ranks {
-            Some(_) => (vectors.beside(&Matrix::from_fn(rows.len(), 1, |place, _| rank(rows[place]))), penalties),
-            None => (vectors, penalties),
-        }
+        self.hubness.iter().enumerate().map(|(row, hubness)| hubness + rank(row).powi(2) / 2.0).collect()
     }
 }

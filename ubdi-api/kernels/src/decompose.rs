@@ -91,6 +91,10 @@ impl Matrix {
 
     /// The closest matrix with orthonormal rows or columns: `U · Vᵀ`. It may be a reflection.
     pub fn polar(&self) -> Self {
+        #[cfg(feature = "wgpu")]
+        if let Some(polar) = crate::resident::polar(self) {
+            return polar;
+        }
         let Some(wide) = self.widened() else { return self.undefined(self.rows(), self.columns()) };
         let polar =
             well_conditioned_polar(&wide).or_else(|| wide.thin_svd().ok().map(|svd| svd.U() * svd.V().transpose()));

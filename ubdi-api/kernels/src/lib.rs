@@ -9,6 +9,8 @@ mod decompose;
 mod matrix;
 mod product;
 pub mod random;
+#[cfg(feature = "wgpu")]
+mod resident;
 mod retrieval;
 mod rowwise;
 mod search;
@@ -21,5 +23,5 @@ pub use burn;
 pub use decompose::{Eigen, Svd};
 pub use matrix::{Matrix, cached};
 pub use retrieval::{CSLS_NEIGHBOURS, Csls, Neighbourhoods, Retrieval, Retriever};
-pub use search::{Graph, InstructionSet, Neighbour, Neighbours, Search, nearest};
+pub use search::{Graph, Group, InstructionSet, Neighbour, Neighbours, Search, nearest};
 pub use sinkhorn::{Sinkhorn, Transport};

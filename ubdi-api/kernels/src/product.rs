@@ -63,6 +63,30 @@ impl Matrix {
         self.sibling(rows, columns, sum)
     }
 
+    /// `Σ weight · self[i]ᵀ right[j]` over the terms `(i, j, weight)`.
+    pub fn outer_sum(&self, right: &Self, mut terms: Vec<(usize, usize, f32)>) -> Self {
+        #[cfg(feature = "wgpu")]
+        if let Some(sum) = crate::resident::outer_sum(self, right, &terms) {
+            return sum;
+        }
+        // The partners of a row are added up first, so the product is no larger for more terms.
+        terms.sort_by_key(|term| term.0);
+        let mut partners = vec![[].as_slice(); self.rows()];
+        terms.chunk_by(|a, b| a.0 == b.0).for_each(|group| partners[group[0].0] = group);
+        let (values, width) = (right.values(), right.columns());
+        let sums = self.build_rows(
+            self.rows(),
+            width,
+            #[inline(always)]
+            |row, sum| {
+                for &(_, partner, weight) in partners[row] {
+                    vector::add_scaled(sum, weight, &values[partner * width..][..width]);
+                }
+            },
+        );
+        self.transposed_matmul(&sums)
+    }
+
     fn host_product(&self, right: MatRef<f32>) -> Self {
         self.sibling(self.rows(), right.ncols(), product(self.view(), right))
     }

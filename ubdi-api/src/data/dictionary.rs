@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Matrix, Space, Spaces,
-    kernels::{CSLS_NEIGHBOURS, Csls, Neighbour, vector},
+    kernels::{CSLS_NEIGHBOURS, Csls, Neighbour},
 };
 
 /// A source row and a target row that are taken to be translations.
@@ -150,28 +150,15 @@ impl Dictionary {
     }
 }
 
-/// `Σ weight · left[i]ᵀ right[j]`. The partners of a left row are added up first, so the product
-/// has one row for each distinct left row, however many pairs there are.
+/// `Σ weight · left[i]ᵀ right[j]`
 fn weighted_outer_sum(left: &Space, right: &Space, terms: impl Iterator<Item = (usize, usize, f32)>) -> Matrix {
     let mut terms: Vec<_> = terms.collect();
-    terms.sort_by_key(|term| term.0);
-    let groups: Vec<_> = terms.chunk_by(|a, b| a.0 == b.0).collect();
-    let left_rows = Rows::of(left, groups.iter().map(|group| group[0].0));
-    let right_rows = Rows::of(right, terms.iter().map(|term| term.1));
-    let mut partners = vec![[].as_slice(); left_rows.vectors.rows()];
-    groups.into_iter().for_each(|group| partners[left_rows.place(group[0].0)] = group);
-    let (values, width) = (right_rows.vectors.values(), right.width());
-    let sums = left_rows.vectors.build_rows(
-        partners.len(),
-        width,
-        #[inline(always)]
-        |place, sum| {
-            for &(_, row, weight) in partners[place] {
-                vector::add_scaled(sum, weight, &values[right_rows.place(row) * width..][..width]);
-            }
-        },
-    );
-    left_rows.vectors.transposed_matmul(&sums)
+    let mut distinct: Vec<usize> = terms.iter().map(|term| term.0).collect();
+    distinct.sort_unstable();
+    distinct.dedup();
+    let (left, right) = (Rows::of(left, distinct.into_iter()), Rows::of(right, terms.iter().map(|term| term.1)));
+    terms.iter_mut().for_each(|term| *term = (left.place(term.0), right.place(term.1), term.2));
+    left.vectors.outer_sum(&right.vectors, terms)
 }
 
 /// Some rows of a space: all those in view if much of them is needed, or else a copy of the few.

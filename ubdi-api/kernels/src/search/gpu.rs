@@ -49,6 +49,8 @@ impl Block {
 
 fn blocks(side: &Side, size: usize, k: usize) -> Vec<Block> {
     let device = side.vectors.backend().device();
+    // Once the whole is on the device, its blocks are views, in this search and in the next.
+    crate::resident::whole(&side.vectors);
     // As on the host, placeholders name real rows, so that a list is usable whatever the scores.
     let empty_heap: Vec<i32> = (0..k as i32).rev().flat_map(|index| [select::NO_SCORE, index]).collect();
     let block = |(first, vectors): (usize, Matrix)| {

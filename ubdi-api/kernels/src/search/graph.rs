@@ -36,10 +36,22 @@ impl Graph {
 
     /// Keeps the pairs and computes their dot products anew.
     pub fn rescore(&mut self, x: &Matrix, y: &Matrix) {
-        self.forward.score(x, y, |_, _| 0.0);
+        self.score_forward(x, y);
         let scored = &self.forward.entries;
         let backward = self.backward.entries.par_iter_mut().zip(&self.mirrors).with_min_len(1 << 14);
         backward.for_each(|(entry, &mirror)| entry.score = scored[mirror as usize].score);
+    }
+
+    fn score_forward(&mut self, x: &Matrix, y: &Matrix) {
+        #[cfg(feature = "wgpu")]
+        {
+            let lists = self.forward.iter().enumerate();
+            let pairs = lists.flat_map(|(row, list)| list.iter().map(move |entry| (row, entry.index())));
+            if let Some(dots) = crate::resident::pair_dots(x, y, pairs) {
+                return self.forward.entries.iter_mut().zip(dots).for_each(|(entry, dot)| entry.score = dot);
+            }
+        }
+        self.forward.score(x, y, |_, _| 0.0);
     }
 
     /// The rows of `y` that are joined to each row of `x`.

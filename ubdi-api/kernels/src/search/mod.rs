@@ -4,11 +4,13 @@ mod exact;
 #[cfg(feature = "wgpu")]
 mod gpu;
 mod graph;
+mod groups;
 mod int8;
 mod nearest;
 mod neighbours;
 
 pub use graph::Graph;
+pub use groups::Group;
 pub use int8::InstructionSet;
 pub use nearest::nearest;
 pub use neighbours::{Neighbour, Neighbours};

@@ -1,5 +1,6 @@
 mod algebra;
 mod assignment;
+mod learning;
 mod nearest;
 mod oracle;
 mod real;

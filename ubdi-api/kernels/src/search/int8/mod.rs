@@ -51,12 +51,13 @@ pub(super) fn shortlists(
         let height = BLOCK_ROWS.min(row_count - first_row);
         let mut rows = lists(height, BLOCK_ROWS, forward_k, column_count);
         let mut scores: Scores = [[0; PANEL]; BLOCK_ROWS];
+        let x = packed.block(block);
         // Blocks start at different columns, so that they seldom wait for one another.
         for (first_column, columns) in column_blocks.iter().cycle().skip(block).take(column_blocks.len()) {
             let mut columns = columns.lock().expect("no scan panics");
             for offset in (0..columns.len()).step_by(PANEL) {
                 let width = PANEL.min(columns.len() - offset);
-                packed.score_tile(block, (first_column + offset) / PANEL, &mut scores);
+                x.score_tile((first_column + offset) / PANEL, &mut scores);
                 let tile = shortlist::Tile {
                     scores: &scores[..height],
                     width,
@@ -69,6 +70,7 @@ pub(super) fn shortlists(
         rows.finish()
     };
     let rows: Vec<Neighbours> = (0..row_count.div_ceil(BLOCK_ROWS)).into_par_iter().map(scan_row_block).collect();
+    drop(packed);
     let columns: Vec<Neighbours> = column_blocks
         .into_par_iter()
         .map(|(_, columns)| columns.into_inner().expect("no scan panics").finish())
@@ -92,8 +94,9 @@ pub(super) fn rough_best(search: &Search, set: InstructionSet) -> (Vec<usize>, V
         let mut scores: Scores = [[0; PANEL]; BLOCK_ROWS];
         let mut row_keys = vec![[i32::MIN; PANEL]; height];
         let mut column_keys = Vec::with_capacity(panels * PANEL);
+        let x = packed.block(block);
         for panel in 0..panels {
-            packed.score_tile(block, panel, &mut scores);
+            x.score_tile(panel, &mut scores);
             let width = PANEL.min(column_count - panel * PANEL);
             if width < PANEL {
                 scores.iter_mut().for_each(|row| row[width..].fill(i16::MIN));

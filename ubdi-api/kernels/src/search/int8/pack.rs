@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::tile::{BLOCK_ROWS, InstructionSet, Operands, PANEL, STRIP, Scores};
 use crate::{
+    Matrix,
     search::{Search, Side},
     vector::{self, vectorized},
 };
@@ -11,12 +12,12 @@ use crate::{
 /// The largest score that a tile may hold, with room left for rounding the penalties.
 const SCORE_LIMIT: f32 = 32_760.0;
 
-pub(super) struct Packed {
+/// All of y, and what it takes to pack x. A block of x meets y only once, so it is packed then.
+pub(super) struct Packed<'a> {
     set: InstructionSet,
     /// Groups of coordinates in a vector.
     steps: usize,
-    /// Indexed by strip, step and row within the strip.
-    x: Vec<[u8; 4]>,
+    x: Rounding<'a>,
     /// Indexed by panel, step, column within the panel and coordinate within the group.
     y: Vec<i8>,
     x_offsets: Vec<i16>,
@@ -25,8 +26,16 @@ pub(super) struct Packed {
     pub difference_error: f32,
 }
 
-impl Packed {
-    pub fn new(search: &Search, set: InstructionSet) -> Self {
+/// One block of rows of x.
+pub(super) struct Block<'a> {
+    packed: &'a Packed<'a>,
+    /// Indexed by strip, step and row within the strip.
+    x: Vec<[u8; 4]>,
+    x_offsets: &'a [i16],
+}
+
+impl<'a> Packed<'a> {
+    pub fn new(search: &'a Search, set: InstructionSet) -> Self {
         let width = search.x.vectors.columns().next_multiple_of(4);
         let (x, y) = rayon::join(|| Extent::of(&search.x), || Extent::of(&search.y));
         // Rounding lengthens a vector, most of all a wide one.
@@ -36,46 +45,52 @@ impl Packed {
             // AVX2 adds two products of 255 and a coordinate of y, and saturates at 16 bits.
             let y_scale = (product * x.norm / y.norm).sqrt().max(product * x.coordinate / 127.0).min(126.0 / y.pair);
             let x_scale = (product / y_scale).min(127.0 / x.coordinate);
-            let (x_rounded, y_rounded) =
-                (Rounded::new(&search.x, x_scale, width, BLOCK_ROWS), Rounded::new(&search.y, y_scale, width, PANEL));
+            let x_rounding = Rounding { vectors: &search.x.vectors, scale: x_scale, width };
+            let y_rounding = Rounding { vectors: &search.y.vectors, scale: y_scale, width };
             let scale = x_scale * y_scale;
-            if x_rounded.norm * y_rounded.norm + scale * (x.penalty_spread + y.penalty_spread) > SCORE_LIMIT {
+            let mut y_offsets = y.offsets(&search.y, scale, PANEL);
+            let (x_norm, (panels, y_norm)) =
+                rayon::join(|| x_rounding.norm(), || y_rounding.panels(set, &mut y_offsets));
+            if x_norm * y_norm + scale * (x.penalty_spread + y.penalty_spread) > SCORE_LIMIT {
                 share *= 0.9;
                 continue;
             }
-            let mut y_offsets = y.offsets(&search.y, scale, PANEL);
-            for (offset, row) in y_offsets.iter_mut().zip(y_rounded.values.chunks_exact(width)) {
-                let sum = row.iter().fold(0i16, |sum, &value| sum.wrapping_add(value.into()));
-                *offset = offset.wrapping_sub(sum.wrapping_mul(set.x_bias().into()));
-            }
-            let steps = width / set.group();
-            let (x_packed, y_packed) = match set.group() {
-                2 => (x_rounded.strips::<2>(set.x_bias()), y_rounded.panels::<2>()),
-                _ => (x_rounded.strips::<4>(set.x_bias()), y_rounded.panels::<4>()),
-            };
             // Each rounding is uniform, with variance 1/12, and meets the other side's coordinates.
-            let variance = (x_rounded.norm.powi(2) + y_rounded.norm.powi(2) + 2.0) / 12.0;
-            let x_offsets = x.offsets(&search.x, scale, BLOCK_ROWS);
+            let variance = (x_norm.powi(2) + y_norm.powi(2) + 2.0) / 12.0;
             return Self {
                 set,
-                steps,
-                x: x_packed,
-                y: y_packed,
-                x_offsets,
+                steps: width / set.group(),
+                x: x_rounding,
+                y: panels,
+                x_offsets: x.offsets(&search.x, scale, BLOCK_ROWS),
                 y_offsets,
                 difference_error: (2.0 * variance).sqrt(),
             };
         }
     }
 
-    /// The scores of one block of rows against one panel of columns.
-    pub fn score_tile(&self, block: usize, panel: usize, scores: &mut Scores) {
-        let (strip_size, panel_size) = (self.steps * STRIP, self.steps * PANEL * self.set.group());
-        let y = &self.y[panel * panel_size..][..panel_size];
-        let y_offsets = &self.y_offsets.as_chunks().0[panel];
-        let strips = self.x.chunks_exact(strip_size).zip(self.x_offsets.as_chunks().0).skip(block * BLOCK_ROWS / STRIP);
+    pub fn block(&self, block: usize) -> Block<'_> {
+        let (rounded, bias) = (self.x.block(block), self.set.x_bias());
+        let mut x = vec![[0; 4]; BLOCK_ROWS * self.steps];
+        // Each group fills four bytes, twice over if it holds two, so that one load broadcasts it.
+        let biased = |bytes: [i8; 4]| bytes.map(|byte| (byte as u8).wrapping_add(bias));
+        match self.set.group() {
+            2 => rounded.interleave(STRIP, &mut x, |[a, b]| biased([a, b, a, b])),
+            _ => rounded.interleave(STRIP, &mut x, biased),
+        }
+        Block { packed: self, x, x_offsets: &self.x_offsets[block * BLOCK_ROWS..] }
+    }
+}
+
+impl Block<'_> {
+    /// The scores against one panel of columns.
+    pub fn score_tile(&self, panel: usize, scores: &mut Scores) {
+        let Packed { set, steps, y, y_offsets, .. } = self.packed;
+        let panel_size = steps * PANEL * set.group();
+        let (y, y_offsets) = (&y[panel * panel_size..][..panel_size], &y_offsets.as_chunks().0[panel]);
+        let strips = self.x.chunks_exact(steps * STRIP).zip(self.x_offsets.as_chunks().0);
         for ((x, x_offsets), scores) in strips.zip(scores.as_chunks_mut().0) {
-            self.set.score(Operands { x: x.as_chunks().0, y, x_offsets, y_offsets }, scores);
+            set.score(Operands { x: x.as_chunks().0, y, x_offsets, y_offsets }, scores);
         }
     }
 }
@@ -131,68 +146,77 @@ impl Extent {
     }
 }
 
-/// One side in int8, row-major, padded with zeros.
+/// How one side becomes int8, a block of rows at a time.
+struct Rounding<'a> {
+    vectors: &'a Matrix,
+    scale: f32,
+    width: usize,
+}
+
+/// `BLOCK_ROWS` rows in int8, row-major, padded with zeros.
 struct Rounded {
     values: Vec<i8>,
     width: usize,
-    /// The length of the longest row.
-    norm: f32,
+    /// The squared length of the longest row.
+    longest: i32,
+}
+
+impl Rounding<'_> {
+    fn block(&self, block: usize) -> Rounded {
+        let (&Self { scale, width, .. }, columns) = (self, self.vectors.columns());
+        // Adding 1.5 · 2²³ leaves the nearest integer in the low bits.
+        let round = |value: f32| (value * scale + 12_582_912.0).to_bits() as i8;
+        let rows = self.vectors.values()[block * BLOCK_ROWS * columns..].chunks_exact(columns);
+        let (mut values, mut longest) = (vec![0; BLOCK_ROWS * width], 0);
+        vectorized(
+            #[inline(always)]
+            || {
+                for (rounded, row) in values.chunks_exact_mut(width).zip(rows) {
+                    rounded.iter_mut().zip(row).for_each(|(rounded, &value)| *rounded = round(value));
+                    longest = longest.max(rounded.iter().map(|&value| i32::from(value).pow(2)).sum());
+                }
+            },
+        );
+        Rounded { values, width, longest }
+    }
+
+    /// The length of the longest rounded row.
+    fn norm(&self) -> f32 {
+        let blocks = (0..self.vectors.rows().div_ceil(BLOCK_ROWS)).into_par_iter();
+        (blocks.map(|block| self.block(block).longest).max().unwrap_or(0) as f32).sqrt()
+    }
+
+    /// The panels and the norm. What the bias of x adds to each column is taken off its offset.
+    fn panels(&self, set: InstructionSet, offsets: &mut [i16]) -> (Vec<i8>, f32) {
+        let mut panels = vec![0; offsets.len() * self.width];
+        let blocks = panels.par_chunks_mut(BLOCK_ROWS * self.width).zip(offsets.par_chunks_mut(BLOCK_ROWS));
+        let longest = blocks.enumerate().map(|(block, (panels, offsets))| {
+            let rounded = self.block(block);
+            for (offset, row) in offsets.iter_mut().zip(rounded.values.chunks_exact(self.width)) {
+                let sum = row.iter().fold(0i16, |sum, &value| sum.wrapping_add(value.into()));
+                *offset = offset.wrapping_sub(sum.wrapping_mul(set.x_bias().into()));
+            }
+            match set.group() {
+                2 => rounded.interleave::<2, _>(PANEL, panels.as_chunks_mut().0, |group| group),
+                _ => rounded.interleave::<4, _>(PANEL, panels.as_chunks_mut().0, |group| group),
+            }
+            rounded.longest
+        });
+        let norm = (longest.max().unwrap_or(0) as f32).sqrt();
+        (panels, norm)
+    }
 }
 
 impl Rounded {
-    fn new(side: &Side, scale: f32, width: usize, row_multiple: usize) -> Self {
-        // Adding 1.5 · 2²³ leaves the nearest integer in the low bits.
-        let round = |value: f32| (value * scale + 12_582_912.0).to_bits() as i8;
-        let columns = side.vectors.columns();
-        let mut values = vec![0; side.len().next_multiple_of(row_multiple) * width];
-        let blocks =
-            values.par_chunks_mut(BLOCK_ROWS * width).zip(side.vectors.values().par_chunks(BLOCK_ROWS * columns));
-        let longest = blocks.map(|(rounded, block)| {
-            vectorized(
-                #[inline(always)]
-                || {
-                    let mut longest = 0;
-                    for (rounded, row) in rounded.chunks_exact_mut(width).zip(block.chunks_exact(columns)) {
-                        rounded.iter_mut().zip(row).for_each(|(rounded, &value)| *rounded = round(value));
-                        longest = longest.max(rounded.iter().map(|&value| i32::from(value).pow(2)).sum());
-                    }
-                    longest
-                },
-            )
-        });
-        let norm = (longest.max().unwrap_or(0) as f32).sqrt();
-        Self { values, width, norm }
-    }
-
-    /// Each group fills four bytes, twice over if it holds two, so that one load broadcasts it.
-    fn strips<const GROUP: usize>(&self, bias: u8) -> Vec<[u8; 4]> {
-        self.interleaved::<GROUP, _>(STRIP, |group| {
-            std::array::from_fn(|byte| (group[byte % GROUP] as u8).wrapping_add(bias))
-        })
-    }
-
-    fn panels<const GROUP: usize>(&self) -> Vec<i8>
-    where
-        [i8; GROUP]: Default,
-    {
-        self.interleaved::<GROUP, _>(PANEL, |group| group).into_flattened()
-    }
-
     /// Within each run of `rows` rows, puts the same group of every row side by side.
-    fn interleaved<const GROUP: usize, T: Clone + Default + Send>(
-        &self,
-        rows: usize,
-        encode: impl Fn([i8; GROUP]) -> T + Sync,
-    ) -> Vec<T> {
+    #[inline(always)]
+    fn interleave<const GROUP: usize, T>(&self, rows: usize, packed: &mut [T], encode: impl Fn([i8; GROUP]) -> T) {
         let steps = self.width / GROUP;
-        let mut packed = vec![T::default(); self.values.len() / GROUP];
-        let runs =
-            packed.par_chunks_exact_mut(rows * steps).zip(self.values.as_chunks().0.par_chunks_exact(rows * steps));
-        runs.with_min_len(BLOCK_ROWS / rows).for_each(|(packed, run)| {
+        let runs = packed.chunks_exact_mut(rows * steps).zip(self.values.as_chunks().0.chunks_exact(rows * steps));
+        for (packed, run) in runs {
             for (row, groups) in run.chunks_exact(steps).enumerate() {
                 packed.chunks_exact_mut(rows).zip(groups).for_each(|(step, &group)| step[row] = encode(group));
             }
-        });
-        packed
+        }
     }
 }

@@ -13,7 +13,7 @@ use std::fmt;
 pub const STRIP: usize = 6;
 /// Columns whose sums stay in registers together.
 pub const PANEL: usize = 32;
-/// Rows that one thread takes at a time. A multiple of `STRIP`, and below 256.
+/// Rows that one thread takes at a time. A multiple of `STRIP` and of `PANEL`, and below 256.
 pub const BLOCK_ROWS: usize = 192;
 
 pub type Scores = [[i16; PANEL]; BLOCK_ROWS];
