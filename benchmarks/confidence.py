@@ -60,7 +60,7 @@ def ask(ubdi: Path, model: Path, pair: str, gold: Gold) -> Answers:
     )
     words = [word for word in sources if any(target in targets for target in gold.get(word, ()))]
     words = words[:: len(words) // MAX_QUERIES + 1]
-    command = [str(ubdi), "translate", str(model), "-k", str(PLACES), "--json"]
+    command = [str(ubdi.resolve()), "translate", str(model), "-k", str(PLACES), "--json"]
     done = subprocess.run(command, input="\n".join(words), capture_output=True, text=True, check=True)
     report = json.loads((model / "model.json").read_text())["report"]
     evidence, verdict = report["evidence"], report["verdict"]

@@ -53,7 +53,7 @@ enum Command {
     Demo(demo::Demo),
     /// Align two or more spaces and save the model
     Align(Box<align::Align>),
-    /// Score a saved model against known translations
+    /// Score a saved model, or two aligned vector files, against known translations
     Evaluate(evaluate::Evaluate),
     /// Print the best translations of words, with their scores
     Translate(translate::Translate),
