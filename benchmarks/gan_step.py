@@ -10,13 +10,14 @@ import importlib
 import json
 import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
 import warnings
 from pathlib import Path
 from typing import Any
+
+from processes import align, run, stage
 
 WORDS, WIDTH = 1000, 300
 STEPS = {256: 100, 2048: 10}
@@ -35,20 +36,10 @@ def our_step(ubdi: Path, folder: Path, hidden: int, threads: int) -> float:
         "steps": STEPS[hidden],
     }
     (folder / "gan.yaml").write_text(json.dumps({"initializer": {"gan": gan}}))
-    command = [str(ubdi), "align", "source.vec", "target.vec", "-o", "model", "--force"]
-    options = ["--config=gan.yaml", "--device=cpu", f"--threads={threads}"]
-    run = subprocess.run(
-        [*command, *options, "--json", "--quiet"],
-        cwd=folder,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    # Status 3 is the verdict `failed`, which random vectors deserve.
-    if run.returncode not in (0, 3):
-        sys.exit(run.stderr)
-    stage = json.loads(run.stdout)["stages"][0]
-    return float(stage["seconds"] / stage["rounds"])
+    files = (folder / "source.vec", folder / "target.vec", folder / "model")
+    report = align(ubdi, *files, "--config", folder / "gan.yaml", "--device=cpu", f"--threads={threads}")
+    timed = stage(report, "gan")
+    return float(timed["seconds"] / timed["rounds"])
 
 
 def peer_step(checkout: Path, hidden: int, threads: int) -> float:
@@ -96,11 +87,25 @@ def peer_step(checkout: Path, hidden: int, threads: int) -> float:
     return seconds(STEPS[hidden])
 
 
+def compare(ubdi: Path, peer: Path, python: Path, hidden: int, threads: int, turns: int) -> tuple[float, float]:
+    """The seconds of our step and of the peer's."""
+    ours, peers = [], []
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for side in ("source.vec", "target.vec"):
+            write_vectors(folder / side)
+        for _ in range(turns):
+            ours.append(our_step(ubdi, folder, hidden, threads))
+            options = (f"--threads={threads}", f"--time-peer={hidden}")
+            peers.append(float(run(python, __file__, ubdi, peer, python, *options).output))
+    return min(ours), min(peers)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ubdi", type=Path, help="the built program")
     parser.add_argument("peer", type=Path, help="a checkout of MUSE")
-    parser.add_argument("python", help="a Python that has PyTorch and SciPy")
+    parser.add_argument("python", type=Path, help="a Python that has PyTorch and SciPy")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--turns", type=int, default=3)
     parser.add_argument("--time-peer", type=int, help=argparse.SUPPRESS)
@@ -108,19 +113,9 @@ def main() -> None:
     if args.time_peer:
         print(peer_step(args.peer, args.time_peer, args.threads))
         return
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for side in ("source.vec", "target.vec"):
-            write_vectors(folder / side)
-        for hidden in STEPS:
-            ours, peers = [], []
-            for _ in range(args.turns):
-                ours.append(our_step(args.ubdi.resolve(), folder, hidden, args.threads))
-                command = [args.python, *sys.argv, f"--time-peer={hidden}"]
-                peers.append(float(subprocess.check_output(command)))
-            our, peer = 1000 * min(ours), 1000 * min(peers)
-            ratio = peer / our
-            print(f"width {hidden}: ubdi {our:.1f} ms, MUSE {peer:.1f} ms, {ratio:.1f}x")
+    for hidden in STEPS:
+        our, peer = compare(args.ubdi.resolve(), args.peer, args.python, hidden, args.threads, args.turns)
+        print(f"width {hidden}: ubdi {1000 * our:.1f} ms, MUSE {1000 * peer:.1f} ms, {peer / our:.1f}x")
 
 
 if __name__ == "__main__":

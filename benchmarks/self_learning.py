@@ -8,33 +8,25 @@ end, under VecMap's stopping rule, and is charged the mean of all its rounds.
 """
 
 import argparse
-import json
-import os
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from processes import align, peak_megabytes, start
+
 VECMAP_ROUNDS = 3
 
 
-def peak_megabytes(process: subprocess.Popen[bytes]) -> float:
-    """Waits for the process. Linux counts its memory in kilobytes."""
-    return os.wait4(process.pid, 0)[2].ru_maxrss / 1000
-
-
-def vecmap_round(options: argparse.Namespace, scratch: Path) -> tuple[float, float]:
+def vecmap_round(python: Path, vecmap: Path, source: Path, target: Path, scratch: Path) -> tuple[float, float]:
+    """Its seconds and peak megabytes."""
     log = scratch / "log.tsv"
     log.touch()
-    command = [options.python, options.vecmap / "map_embeddings.py", "--unsupervised", "--log", log]
-    command += [options.source, options.target, scratch / "source", scratch / "target"]
-    # Where these are set, NumPy runs slow kernels.
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
-    process = subprocess.Popen(command, env=environment)
+    files = [source, target, scratch / "source", scratch / "target"]
+    process = start(python, vecmap / "map_embeddings.py", "--unsupervised", "--log", log, *files)
     while len(rounds := log.read_text().split("\n")[:-1]) < VECMAP_ROUNDS:
         if process.poll() is not None:
-            sys.exit("VecMap stopped early")
+            raise ChildProcessError("VecMap stopped early")
         time.sleep(0.2)
     process.kill()
     return min(float(line.split("\t")[-1]) for line in rounds[1:]), peak_megabytes(process)
@@ -44,22 +36,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name in ("ubdi", "vecmap", "source", "target"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--python", default=sys.executable)
+    parser.add_argument("--python", type=Path, default=sys.executable)
     parser.add_argument("rest", nargs="*")
     options = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        theirs, their_memory = vecmap_round(options, scratch)
+        theirs, their_memory = vecmap_round(options.python, options.vecmap, options.source, options.target, scratch)
         print(f"VecMap: {theirs:.2f} s a round, {their_memory:.0f} MB", flush=True)
         for preset in ("vecmap", "auto"):
-            command = [options.ubdi, "align", options.source, options.target, "--preset", preset]
-            command += ["-o", scratch / preset, "--json", "--quiet", *options.rest]
-            with (scratch / "report.json").open("wb") as out:
-                memory = peak_megabytes(subprocess.Popen(command, stdout=out))
-            report = json.loads((scratch / "report.json").read_text())
+            files = (options.source, options.target, scratch / preset)
+            report = align(options.ubdi, *files, "--preset", preset, *options.rest)
             score = f", P@1 {100 * report['evaluation']['p_at_1']:.1f}" if "evaluation" in report else ""
             whole = f"{report['seconds']:.1f} s in all, or {report['seconds'] / theirs:.2f} VecMap rounds"
-            print(f"ubdi --preset {preset}: {whole}, {memory:.0f} MB, {report['verdict']}{score}")
+            print(f"ubdi --preset {preset}: {whole}, {report['megabytes']:.0f} MB, {report['verdict']}{score}")
             for stage in report["stages"]:
                 if stage["name"] == "sdi":
                     mean = stage["seconds"] / stage["rounds"]

@@ -6,6 +6,7 @@ Run it with a Python that has POT, after
 
 import argparse
 import itertools
+import json
 import subprocess
 import tempfile
 import time
@@ -58,18 +59,19 @@ def compare(
     mine: Callable[[], tuple[float, Array]],
     theirs: Callable[[], tuple[float, Array]],
     repeats: int,
+    as_json: bool,
 ) -> None:
     (our_time, our_plan), (their_time, their_plan) = (
         min((run() for _ in range(repeats)), key=lambda result: result[0]) for run in (mine, theirs)
     )
     same = np.mean(our_plan.argmax(axis=1) == their_plan.argmax(axis=1))
-    print(
-        f"{name}: ubdi {our_time:.3f} s, POT {their_time:.3f} s,"
-        f" {their_time / our_time:.1f}x;"
-        f" L1 distance of the plans {np.abs(our_plan - their_plan).sum():.1e},"
-        f" same best column in {same:.2%} of rows",
-        flush=True,
-    )
+    note = f"L1 distance of the plans {np.abs(our_plan - their_plan).sum():.1e}, same best column in {same:.2%} of rows"
+    if as_json:
+        print(json.dumps({"work": name, "ours": our_time, "theirs": their_time, "note": note}))
+    else:
+        print(
+            f"{name}: ubdi {our_time:.3f} s, POT {their_time:.3f} s, {their_time / our_time:.1f}x; {note}", flush=True
+        )
 
 
 def main() -> None:
@@ -79,6 +81,7 @@ def main() -> None:
     parser.add_argument("target", type=Path)
     parser.add_argument("--words", type=int, default=2000)
     parser.add_argument("--rounds", type=int, default=20, help="of Gromov-Wasserstein")
+    parser.add_argument("--json", action="store_true", help="print an object for each comparison")
     args = parser.parse_args()
     x, y = load(args.source, args.words), load(args.target, args.words)
     p, q = ot.unif(len(x)), ot.unif(len(y))
@@ -94,6 +97,7 @@ def main() -> None:
             partial(ours, args.couple, "sinkhorn", settings, [costs]),
             partial(timed, sinkhorn, *(a.astype(kind) for a in (p, q, costs))),
             repeats=5,
+            as_json=args.json,
         )
 
     distances = [(1 - side @ side.T) / np.mean(1 - side @ side.T) for side in (x, y)]
@@ -113,6 +117,7 @@ def main() -> None:
         partial(ours, args.couple, "gromov-wasserstein", settings, [x, y]),
         partial(timed, gromov, *distances, p, q),
         repeats=1,
+        as_json=args.json,
     )
 
 

@@ -20,16 +20,19 @@ struct Arguments {
     dominant_direction: f32,
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// The extension of the two vector files.
+    #[arg(long, default_value = "vec")]
+    format: String,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let Arguments { vectors, folder, words, axes, noise, dominant_direction, seed } = Arguments::parse();
+    let Arguments { vectors, folder, words, axes, noise, dominant_direction, seed, format } = Arguments::parse();
     let space = load_space(&vectors, &LoadOptions { max_words: Some(words), ..LoadOptions::default() }, &|_| {})?;
     let twin = Twin { words, axes: Some(axes), noise, dominant_direction, seed, ..Twin::default() }.of(&space);
     let (source, target) = (&twin.spaces.source, &twin.spaces.target);
     fs::create_dir_all(&folder)?;
-    save_space(source, &folder.join("source.vec"), &|_| {})?;
-    save_space(target, &folder.join("target.vec"), &|_| {})?;
+    save_space(source, &folder.join(format!("source.{format}")), &|_| {})?;
+    save_space(target, &folder.join(format!("target.{format}")), &|_| {})?;
     let lines = twin
         .truth
         .pairs()
