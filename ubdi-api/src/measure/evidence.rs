@@ -21,7 +21,7 @@ pub(super) const UNORDERED_WORDS: usize = 20_000;
 /// Sentences get a first look at this many, which costs a sixth, and settles it at this significance.
 const FIRST_SENTENCES: usize = 8000;
 const BEYOND_DOUBT: f64 = 12.0;
-const MAX_AXES: usize = 150;
+pub(super) const MAX_AXES: usize = 150;
 /// With fewer words than this for each axis, a map can learn the pairs by heart.
 const WORDS_PER_AXIS: usize = 10;
 const RUNNERS_UP: usize = 7;
@@ -34,6 +34,8 @@ const MIN_AXES: usize = 4;
 pub struct Evidence {
     /// How many pairs were matched on the leading axes.
     pub pairs: usize,
+    /// How many axes were examined, leading and unseen.
+    pub axes: usize,
     /// How much more those pairs correlate on the unseen axes than the runners-up do.
     pub agreement: f64,
     /// The same in standard errors. Under a wrong map it is about standard normal.
@@ -90,6 +92,7 @@ impl Evidence {
             |sum: f64| sum.signum() * (sum.abs() * (axes - leading) as f64).sqrt() / pairs.len().max(1) as f64;
         Some(Self {
             pairs: pairs.len(),
+            axes,
             agreement: to_correlation(total),
             significance: if deviation > 0.0 { total / deviation } else { 0.0 },
             reproduced: share_reproduced(&pairs, &scores, &own_pairs),

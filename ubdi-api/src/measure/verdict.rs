@@ -2,7 +2,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{CrossValidation, Evaluation, Evidence, evidence::UNORDERED_WORDS};
+use super::{
+    CrossValidation, Evaluation, Evidence,
+    evidence::{MAX_AXES, UNORDERED_WORDS},
+};
 use crate::{Alignment, RowKind, Spaces};
 
 /// Standard errors above chance that count as sure, and below which there is no sign at all.
@@ -28,11 +31,13 @@ struct Bars {
 }
 
 impl Bars {
-    fn of(kind: RowKind) -> Self {
-        match kind {
-            RowKind::Words => Self { strong: 0.045, mostly_reproduced: 0.3, weakest_useful: 0.07 },
-            // With no true partner, even a perfect map's match is little better than the runners-up.
-            RowKind::Sentences => Self { strong: 0.008, mostly_reproduced: 0.2, weakest_useful: 0.04 },
+    /// Among sentences with no true partner, even a perfect map's match is little better than the
+    /// runners-up. That is not so on few axes, where rows lie close and a wrong map gets further too.
+    fn of(kind: RowKind, evidence: Option<Evidence>) -> Self {
+        if kind == RowKind::Sentences && evidence.is_some_and(|evidence| evidence.axes == MAX_AXES) {
+            Self { strong: 0.012, mostly_reproduced: 0.2, weakest_useful: 0.04 }
+        } else {
+            Self { strong: 0.045, mostly_reproduced: 0.3, weakest_useful: 0.07 }
         }
     }
 }
@@ -102,7 +107,7 @@ impl Judgement {
         if let Some(verdict) = provenance.held_out.and_then(by_scores) {
             return judged((verdict, Reason::HeldOut), None);
         }
-        let (kind, bars) = (spaces.row_kind(), Bars::of(spaces.row_kind()));
+        let (kind, bars) = (spaces.row_kind(), Bars::of(spaces.row_kind(), evidence));
         let found = evidence.map_or((Verdict::Unsure, Reason::TooSmall), |evidence| by_evidence(evidence, &bars));
         let check = (provenance.seeds && found.0 != Verdict::Aligned).then(|| {
             let transforms = Alignment::from_transforms(alignment.transforms(spaces));

@@ -5,6 +5,7 @@ mod parse;
 mod path;
 mod plugins;
 mod run;
+mod shuffle;
 mod synthetic;
 mod verdict;
 
