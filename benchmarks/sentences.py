@@ -47,7 +47,9 @@ def children_seconds() -> float:
 
 def run(*command: object) -> Run:
     used, started = children_seconds(), time.perf_counter()
-    done = subprocess.run(list(map(str, command)), env=os.environ | ONE_THREAD, capture_output=True, text=True)
+    done = subprocess.run(
+        list(map(str, command)), env=os.environ | ONE_THREAD, capture_output=True, text=True, check=False
+    )
     if done.returncode not in (0, FAILED_STATUS):
         raise SystemExit(done.stderr)
     return Run(done.stdout, children_seconds() - used, time.perf_counter() - started)
