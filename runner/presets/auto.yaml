@@ -21,7 +21,7 @@ initializer:
                 - refiners:
                     - &settle
                       sdi: { words: 4000, max-rounds: 50, patience: 100, refresh: 25, rank-prior: 0.005, preprocess: *axes150 }
-                    - &widen { polish: { words: 8000, frequency-prior: 0.06, preprocess: *half } }
+                    - &polish { polish: { words: 8000, frequency-prior: 0.06, preprocess: *half } }
                     - &finish { polish: { rounds: 4, frequency-prior: 0.06, preprocess: *half } }
       # Otherwise the `unsupervised` preset, where spellings and seed pairs compete as starts too.
       - rows: words
@@ -51,8 +51,16 @@ initializer:
                           refresh: 25
                           rank-prior: 0.015
                           preprocess: [unit, center, unit, { pca: { width: 100, whitening: 0.1, rows: 6000 } }, unit]
-                refiners: [*settle]
-              - { effort: normal, restarts: 9, initializer: *search, refiners: [*settle] }
+                refiners: &widen
+                  - *settle
+                  - sdi:
+                      words: 8000
+                      max-rounds: 60
+                      patience: 100
+                      refresh: 25
+                      rank-prior: 0.005
+                      preprocess: [unit, center, unit, { pca: { width: 200, whitening: 0.5 } }, unit]
+              - { effort: normal, restarts: 9, initializer: *search, refiners: *widen }
               - effort: thorough
                 restarts: 8
                 initializer:
@@ -62,8 +70,8 @@ initializer:
                     parents: 3
                     starts: [dictionary, romanized, { topics: { draws: 4 } }]
                     grow: *grow
-                refiners: [*settle]
-        refiners: [*widen, *finish]
+                refiners: *widen
+        refiners: [*polish, *finish]
       # Sentences with seed pairs: a rotation for a few, re-weighting for many, or self-learning on the unpaired rows.
       - rows: sentences
         initializer: { dictionary: { pin: 4 } }
@@ -124,4 +132,10 @@ initializer:
                     starts: [dictionary, { topics: { draws: 4, words: 20000, preprocess: *axes100 } }]
                     grow: *sentences-grow
                 refiners: [*sentences-settle]
+            # With no true partners, a wrong map can pass every test but that of being found twice.
+            confirm:
+              - initializer: { topics: { draws: 2, words: 8000, preprocess: *axes100 } }
+                refiners: [{ sdi: { words: 4000, max-rounds: 30, preprocess: *axes100 } }]
+              - { initializer: { topics: { draws: 4, words: 8000, preprocess: *axes100 } }, refiners: [*sentences-settle] }
+              - { initializer: *sentences-search, refiners: [*sentences-settle] }
         refiners: [*sentences-widen, *sentences-finish]

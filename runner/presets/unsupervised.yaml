@@ -7,8 +7,9 @@ initializer:
     preprocess: &axes150 [unit, center, unit, { pca: { width: 150, whitening: 0.25 } }, unit]
     candidates:
       - initializer: { consensus: { population: 6, generations: 2, parents: 3, agreement: 0.9 } }
-        refiners: &settle
-          - sdi: { words: 4000, max-rounds: 50, patience: 100, refresh: 25, rank-prior: 0.005, preprocess: *axes150 }
+        refiners:
+          - &settle
+            sdi: { words: 4000, max-rounds: 50, patience: 100, refresh: 25, rank-prior: 0.005, preprocess: *axes150 }
       - initializer: &search
           consensus:
             starts: [{ topics: { draws: 3 } }]
@@ -20,13 +21,22 @@ initializer:
                   refresh: 25
                   rank-prior: 0.015
                   preprocess: [unit, center, unit, { pca: { width: 100, whitening: 0.1, rows: 6000 } }, unit]
-        refiners: *settle
-      - { effort: normal, restarts: 9, initializer: *search, refiners: *settle }
+        # Between distant spaces, 4,000 words find only a part of the map.
+        refiners: &widen
+          - *settle
+          - sdi:
+              words: 8000
+              max-rounds: 60
+              patience: 100
+              refresh: 25
+              rank-prior: 0.005
+              preprocess: [unit, center, unit, { pca: { width: 200, whitening: 0.5 } }, unit]
+      - { effort: normal, restarts: 9, initializer: *search, refiners: *widen }
       - effort: thorough
         restarts: 8
         initializer:
           consensus: { population: 20, generations: 10, parents: 3, starts: [{ topics: { draws: 4 } }], grow: *grow }
-        refiners: *settle
+        refiners: *widen
 # More axes, then more words, on the surest pairs.
 refiners:
   - polish:

@@ -37,7 +37,12 @@ pub fn connect(from: &Model, to: &Model) -> Result<(Model, Report)> {
     }
     let spaces = Spaces::new(from.landed_source(), to.landed_source());
     let either_used = |what: &str| [from, to].iter().any(|model| model.report()["used"][what] == true);
-    let used = Provenance { spellings: either_used("spellings"), seeds: either_used("seeds"), ..Provenance::default() };
+    let used = Provenance {
+        spellings: either_used("spellings"),
+        seeds: either_used("seeds"),
+        ambiguous: either_used("ambiguous"),
+        ..Provenance::default()
+    };
     let report = Report {
         judgement: Judgement::of(&spaces, &Alignment::from_transforms(spaces.transforms()).with_provenance(used)),
         used,

@@ -94,6 +94,7 @@ fn explanation(reason: Reason) -> &'static str {
         Reason::HeldOut => "Judged on seed pairs that training did not see.",
         Reason::CrossValidated => "Judged on how well the seed pairs predict one another.",
         Reason::Agreement => "Matched words also agree on axes that did not choose them.",
+        Reason::Ambiguous => "This map fits the structure of the spaces, but independent searches found other maps.",
         Reason::WeakAgreement => "Matched words agree more than by chance, but too little to rely on.",
         Reason::NoAgreement => "Matched words agree no more than by chance, so the translations are most likely wrong.",
         Reason::NotReproduced => {

@@ -11,6 +11,7 @@ use ubdi_api::{
 use crate::{
     BestOf, By,
     candidate::{self, Candidate, Variant},
+    confirmation::confirmed,
 };
 
 /// One source word in this many is held out.
@@ -90,6 +91,9 @@ impl<C: Candidate> BestOf<C> {
         );
         cx.note("winner", winner);
         let trial = outcomes.swap_remove(winner)?;
+        if !self.confirm.is_empty() && !trial.alignment.provenance().seeds {
+            return Ok(confirmed(trial.alignment, &self.confirm, spaces, cx));
+        }
         if gold.is_none() || cx.is_interrupted() {
             return Ok(trial.alignment);
         }

@@ -3,6 +3,7 @@
 
 mod candidate;
 mod choice;
+mod confirmation;
 
 use std::collections::BTreeMap;
 
@@ -31,6 +32,10 @@ pub struct BestOf<C> {
     /// With `aligned`, try the candidates in order and stop at the first whose verdict is that, or
     /// once the best is `unsure` and a second has found the same translations.
     pub until: Option<Until>,
+    /// Further searches, run in turn until one finds the winner's map. If none does,
+    /// the run is no more than `unsure`. A winner that learned from seed pairs needs none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub confirm: Vec<Fresh>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -48,7 +53,14 @@ pub enum Until {
 
 impl<C: Candidate> Default for BestOf<C> {
     fn default() -> Self {
-        Self { candidates: vec![C::plain()], restarts: 1, vary: BTreeMap::new(), by: By::Criterion, until: None }
+        Self {
+            candidates: vec![C::plain()],
+            restarts: 1,
+            vary: BTreeMap::new(),
+            by: By::Criterion,
+            until: None,
+            confirm: Vec::new(),
+        }
     }
 }
 

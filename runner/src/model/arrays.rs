@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use safetensors::{Dtype, tensor::TensorView};
+use safetensors::Dtype;
 use serde::{Deserialize, Serialize};
 use ubdi_api::{
     Backend, Matrix, RowOrder, Step, Transform, Vocabulary,
@@ -16,7 +16,7 @@ use ubdi_api::{
 use super::{
     Label, Landing, Side, scan,
     side::Stored,
-    tensors::{StoredMatrix, Tensors},
+    tensors::{self, Entry, StoredMatrix, Tensors},
 };
 
 /// What the manifest says of a side.
@@ -61,11 +61,18 @@ impl Layout {
     }
 }
 
-pub(super) fn encode(side: &Side, matches: &Neighbours, landing: &Landing, with_vectors: bool) -> io::Result<Vec<u8>> {
-    fn vector<'a>(name: &str, values: &'a [f32]) -> (String, Dtype, Vec<usize>, &'a [u8]) {
+/// Gives `write` the pieces of the file, which borrow the vectors.
+pub(super) fn encode<R>(
+    side: &Side,
+    matches: &Neighbours,
+    landing: &Landing,
+    with_vectors: bool,
+    write: impl FnOnce(&[&[u8]]) -> io::Result<R>,
+) -> io::Result<R> {
+    fn vector<'a>(name: &str, values: &'a [f32]) -> Entry<'a> {
         (name.to_owned(), Dtype::F32, vec![values.len()], bytemuck::cast_slice(values))
     }
-    fn matrix<'a>(name: &str, matrix: &'a Matrix) -> (String, Dtype, Vec<usize>, &'a [u8]) {
+    fn matrix<'a>(name: &str, matrix: &'a Matrix) -> Entry<'a> {
         (name.to_owned(), Dtype::F32, matrix.shape().to_vec(), bytemuck::cast_slice(matrix.values()))
     }
     let (rows, scores): (Vec<u32>, _) = matches.iter().flatten().map(|best| (best.index() as u32, best.score)).unzip();
@@ -90,9 +97,8 @@ pub(super) fn encode(side: &Side, matches: &Neighbours, landing: &Landing, with_
             Step::Normalize => {}
         }
     }
-    let views =
-        tensors.into_iter().map(|(name, dtype, shape, bytes)| Ok((name, TensorView::new(dtype, shape, bytes)?)));
-    views.collect::<Result<Vec<_>, _>>().and_then(|views| safetensors::serialize(views, None)).map_err(io::Error::other)
+    let header = tensors::header(&tensors)?;
+    write(&Vec::from_iter([header.as_slice()].into_iter().chain(tensors.iter().map(|&(.., bytes)| bytes))))
 }
 
 /// Leaves the vectors in their file. Format 1 has no lengths, matches or landing.

@@ -112,14 +112,18 @@ impl Model {
     }
 
     pub(super) fn write(&self, folder: &Path, loans: Sides<Option<Loan>>, extras: &Extras) -> io::Result<Manifest> {
-        let write = |name: &str, bytes: &[u8]| {
-            let mut file = File::create(folder.join(name))?;
-            file.write_all(bytes).and_then(|()| file.sync_all()).map(|()| (name.to_owned(), crc32fast::hash(bytes)))
+        let write_pieces = |name: &str, pieces: &[&[u8]]| {
+            let (mut file, mut hasher) = (File::create(folder.join(name))?, crc32fast::Hasher::new());
+            pieces.iter().try_for_each(|piece| file.write_all(piece).map(|()| hasher.update(piece)))?;
+            file.sync_all().map(|()| (name.to_owned(), hasher.finalize()))
         };
+        let write = |name: &str, bytes: &[u8]| write_pieces(name, &[bytes]);
         let mut checksums = BTreeMap::new();
         let mut write_side = |stem: &str, side: &Side, matches, landing, loan: Option<Loan>| -> io::Result<_> {
             let [words, numbers] = ENDINGS.map(|ending| format!("{stem}{ending}"));
-            checksums.extend([write(&numbers, &arrays::encode(side, matches, landing, loan.is_none())?)?]);
+            checksums.extend([arrays::encode(side, matches, landing, loan.is_none(), |pieces| {
+                write_pieces(&numbers, pieces)
+            })?]);
             match &loan {
                 Some(loan) => checksums
                     .extend(ENDINGS.map(|ending| format!("{}{ending}", loan.stem)).into_iter().zip(loan.checksums)),

@@ -9,7 +9,10 @@ use std::{
 };
 
 use bytemuck::Pod;
-use safetensors::{Dtype, tensor::Metadata};
+use safetensors::{
+    Dtype,
+    tensor::{Metadata, TensorInfo},
+};
 use ubdi_api::Matrix;
 
 use crate::{Error, Result};
@@ -77,6 +80,21 @@ impl Tensors {
     pub fn stored_matrix(self: Arc<Self>, name: &str) -> io::Result<StoredMatrix> {
         self.locate(name, Dtype::F32).map(|(shape, start)| StoredMatrix { tensors: self, shape, start })
     }
+}
+
+/// A tensor's name, type, shape and bytes.
+pub(super) type Entry<'a> = (String, Dtype, Vec<usize>, &'a [u8]);
+
+/// What precedes the bytes of `entries`. The library would copy them all, or make a private file.
+pub(super) fn header(entries: &[Entry]) -> io::Result<Vec<u8>> {
+    let mut end = 0;
+    let placed = entries.iter().map(|(name, dtype, shape, bytes)| {
+        end += bytes.len();
+        (name.clone(), TensorInfo { dtype: *dtype, shape: shape.clone(), data_offsets: (end - bytes.len(), end) })
+    });
+    let mut json = serde_json::to_vec(&Metadata::new(None, placed.collect()).map_err(io::Error::other)?)?;
+    json.resize(json.len().next_multiple_of(8), b' ');
+    Ok([&(json.len() as u64).to_le_bytes(), json.as_slice()].concat())
 }
 
 pub(super) fn verify(checksum: u32, expected: Option<u32>) -> io::Result<()> {

@@ -72,7 +72,7 @@ impl<M: Method + ?Sized> Stage<M> {
                 return Err(Error::input("it found no pairs"));
             }
             let (spellings, seeds) = (self.plugin.has(Tag::ReadsSpellings), self.plugin.has(Tag::NeedsSeeds));
-            let provenance = alignment.provenance().after(Provenance { spellings, seeds, held_out: None });
+            let provenance = alignment.provenance().after(Provenance { spellings, seeds, ..Provenance::default() });
             let alignment = alignment.completed(&spaces).with_provenance(provenance);
             let transforms = alignment.transforms(&spaces);
             if !(transforms.source.is_finite() && transforms.target.is_finite()) {

@@ -9,6 +9,9 @@ pub struct Provenance {
     pub spellings: bool,
     /// Whether it descends from the user's seed pairs.
     pub seeds: bool,
+    /// Whether it descends from a search whose result other searches did not find again.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ambiguous: bool,
     /// Its pipeline's score on seed pairs that were held out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub held_out: Option<Evaluation>,
@@ -17,6 +20,11 @@ pub struct Provenance {
 impl Provenance {
     /// This, with all that `earlier` was told. A held-out score is not inherited.
     pub fn after(self, earlier: Self) -> Self {
-        Self { spellings: self.spellings || earlier.spellings, seeds: self.seeds || earlier.seeds, ..self }
+        Self {
+            spellings: self.spellings || earlier.spellings,
+            seeds: self.seeds || earlier.seeds,
+            ambiguous: self.ambiguous || earlier.ambiguous,
+            ..self
+        }
     }
 }

@@ -44,6 +44,7 @@ impl Confidence {
         let [none, full] = SIGNIFICANCE;
         let trust = match report["verdict"].as_str() {
             Some("aligned") => 1.0,
+            Some("unsure") if report["used"]["ambiguous"] == true => 0.0,
             Some("unsure") => (number(&evidence["significance"]) - none) / (full - none),
             _ => 0.0,
         };

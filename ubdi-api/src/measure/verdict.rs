@@ -71,6 +71,8 @@ pub enum Reason {
     CrossValidated,
     /// Matched words agree on axes that did not choose them, and the alignment gives those matches.
     Agreement,
+    /// So they do, but independent searches ended at other maps.
+    Ambiguous,
     /// They agree more than by chance, but not by much.
     WeakAgreement,
     /// They agree no more than by chance.
@@ -127,6 +129,7 @@ impl Judgement {
             (Reason::NoAgreement, _) if (was_taught || is_unaided_sample) && could_hide => {
                 (Verdict::Unsure, Reason::TooSmall)
             }
+            (Reason::Agreement, _) if provenance.ambiguous => (Verdict::Unsure, Reason::Ambiguous),
             _ => found,
         };
         judged(outcome, check)

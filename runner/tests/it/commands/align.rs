@@ -84,7 +84,12 @@ fn a_seed_gives_one_result_at_any_thread_count_and_the_saved_yaml_repeats_it() {
     succeeds(&mut desk.ubdi("align s.vec t.vec -o other --config one/pipeline.yaml --seed 8"));
     assert!(numbers_of(&desk, "one") == numbers_of(&desk, "three"), "gold data or threads changed the result");
     assert_eq!(desk.read("one/dictionary.tsv"), desk.read("three/dictionary.tsv"));
-    assert!(numbers_of(&desk, "one") != numbers_of(&desk, "other"));
+    // Different searches can end at one optimum, so the seed shows in the search itself.
+    let agreement = |folder: &str| {
+        let report = Model::load(&desk.path(folder)).unwrap().report().clone();
+        report["stages"][0]["stages"][0]["stages"][0]["notes"]["agreement"].as_f64().unwrap()
+    };
+    assert!(agreement("one") == agreement("three") && agreement("one") != agreement("other"));
 }
 
 #[test]

@@ -139,3 +139,21 @@ fn unnamed_rows_that_are_said_to_be_words_are_aligned_as_named_ones() {
     };
     assert!(transform("s.npy t.npy --rows words") == transform("s.vec t.vec"));
 }
+
+/// The encoders share no geometry, so there is no right rotation, yet topics can be matched with topics.
+#[test]
+fn a_map_between_interchangeable_topics_is_not_aligned() {
+    let (desk, stream, topics) = (Desk::new(), &mut Stream::seed_from_u64(0), 200);
+    let spectrum = Vec::from_iter((1..=topics).map(|axis| (axis as f32).sqrt().recip()));
+    for name in ["a.npy", "b.npy"] {
+        let encoder = random::gaussian(topics, topics, stream).scale_columns(&spectrum);
+        let sentences = Matrix::from_fn(16_000, topics, |_, topic| {
+            let is_present = stream.random_bool(0.25 / (2.0 + topic as f64).sqrt());
+            f32::from(is_present) * stream.random_range(0.3..1.5) + 0.05 * random::normal(stream)
+        });
+        let space = Space::new(Vocabulary::numbered(16_000), sentences.matmul(&encoder));
+        save_space(&space, &desk.path(name), &|_| ()).unwrap();
+    }
+    let outcome = json_of(&mut desk.ubdi("align a.npy b.npy -o m --effort quick"));
+    assert!(outcome["verdict"] == "unsure" && outcome["reason"] == "ambiguous", "{}", outcome["evidence"]);
+}

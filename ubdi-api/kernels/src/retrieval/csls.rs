@@ -5,6 +5,9 @@ use crate::{Graph, Matrix, Neighbour, Neighbours, Search, vector};
 /// The neighbourhood size of every published method.
 pub const CSLS_NEIGHBOURS: usize = 10;
 
+/// Rows that are copied for one search.
+const SEARCHED_AT_ONCE: usize = 1 << 15;
+
 /// Cross-domain similarity local scaling (Conneau et al. 2018) between two sets of unit rows.
 ///
 /// A pair scores `cosine − x_penalty − y_penalty`, which is half its CSLS. A row's penalty is
@@ -152,8 +155,12 @@ impl Matching<'_> {
         let bounds = [bound(0.0), bound(0.5)];
         let open: Vec<usize> =
             (0..x.rows()).filter(|&row| bounds.iter().all(|bound| listed_score(row) < bound(row))).collect();
-        let penalties: Vec<f32> = open.iter().map(|&row| own.penalties[row]).collect();
-        let found = Search::new(&x.gather(&open), y).x_penalties(&penalties).y_penalties(&other.penalties).forward(k);
+        let search = |rows: &[usize]| {
+            let penalties: Vec<f32> = rows.iter().map(|&row| own.penalties[row]).collect();
+            Search::new(&x.gather(rows), y).x_penalties(&penalties).y_penalties(&other.penalties).forward(k)
+        };
+        let parts: Vec<Neighbours> = open.chunks(SEARCHED_AT_ONCE).map(search).collect();
+        let found = parts.iter().flat_map(Neighbours::iter).collect();
         (open, found)
     }
 }
