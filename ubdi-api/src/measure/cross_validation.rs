@@ -48,14 +48,17 @@ impl CrossValidation {
         let y = plain.target.rows(&candidates);
 
         let all = seeds.cross_covariance(&plain);
-        // These radii have seen every seed, which can only lower a seed's own translation.
-        let csls = Csls::new(&plain.source.head(WORDS).vectors().matmul(&all.polar()), &y, CSLS_NEIGHBOURS);
         let fold = |number: usize| seeds.filter(|pair| fold_of(pair) == Some(number));
         let maps: Vec<Matrix> =
             (0..FOLDS).map(|number| all.add_scaled(-1.0, &fold(number).cross_covariance(&plain)).polar()).collect();
         let x = plain.source.rows(&scored);
         let mapped: Vec<Matrix> = maps.iter().map(|map| x.matmul(map)).collect();
         let x = x.map_rows(|place, row| row.copy_from_slice(mapped[place % FOLDS].row(place)));
+        // A seed that the map had learned by heart would widen its own translation's radius.
+        let frequent = plain.source.head(WORDS).vectors().matmul(&all.polar()).map_rows(|word, row| {
+            scored.binary_search(&word).iter().for_each(|&place| row.copy_from_slice(x.row(place)));
+        });
+        let csls = Csls::new(&frequent, &y, CSLS_NEIGHBOURS);
         let renumbered = |pair: &Pair| {
             Some((scored.binary_search(&pair.source).ok()?, candidates.binary_search(&pair.target).ok()?))
         };
