@@ -11,7 +11,8 @@ use ubdi_api::{
 
 use super::Model;
 
-/// The most frequent source words, whose mutual pairs the map is fitted on. Rows in no order all count.
+/// The most frequent source words, whose mutual pairs the map is fitted on. Of rows in no order,
+/// as many pairs are taken from all over the file.
 const FITTED_WORDS: usize = 20_000;
 
 #[derive(Clone, Debug)]
@@ -81,7 +82,8 @@ impl Model {
                 &matches.source.best()[..source.len().min(words)],
                 &matches.target.best(),
             );
-            Landing::fit(&Spaces::new(source.raw(), target.raw()), &pairs)
+            let sample = pairs.pairs().iter().copied().step_by(pairs.len().div_ceil(FITTED_WORDS).max(1));
+            Landing::fit(&Spaces::new(source.raw(), target.raw()), &sample.collect())
         })
     }
 

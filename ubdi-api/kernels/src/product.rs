@@ -1,5 +1,7 @@
 //! Matrix products. They run on the backend of the left operand.
 
+use std::ops::Range;
+
 use faer::{Accum, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
@@ -10,6 +12,9 @@ pub(crate) const DEVICE_BUFFER: usize = 1 << 24;
 
 /// Multiplications in one parallel job. Blocks depend on shapes alone, never on the threads.
 const JOB: usize = 1 << 23;
+
+/// Entries that are worth clearing on several threads.
+const SHARED_ZEROS: usize = 1 << 20;
 
 /// The most partial sums that a product over rows is cut into.
 const PARTIAL_SUMS: usize = 32;
@@ -40,24 +45,27 @@ impl Matrix {
     /// `selfᵀ · right`: the sum over rows of their outer products.
     pub fn transposed_matmul(&self, right: &Self) -> Self {
         assert_eq!(self.rows(), right.rows(), "{self:?}ᵀ · {right:?}");
-        let (rows, columns) = (self.columns(), right.columns());
         let right = right.on(self.backend());
+        self.sum_over_blocks(right.columns(), |rows| right.slice_rows(rows))
+    }
+
+    /// `selfᵀ` times a matrix of `columns` columns, whose runs of rows `right` gives.
+    fn sum_over_blocks(&self, columns: usize, right: impl Fn(Range<usize>) -> Self + Sync) -> Self {
+        let rows = self.columns();
         let block = if self.backend().is_flex() {
             job_rows(rows * columns).max(rows).max(self.rows().div_ceil(PARTIAL_SUMS))
         } else {
             device_rows(rows.max(columns))
         };
-        let blocks: Vec<_> = self.blocks(block).zip(right.blocks(block)).collect();
-        let parts: Vec<Self> = blocks
-            .par_iter()
-            .map(|((_, left), (_, right))| {
-                if self.backend().is_flex() {
-                    self.sibling(rows, columns, product(left.view().transpose(), right.view()))
-                } else {
-                    Self::from_tensor(left.tensor().transpose().matmul(right.tensor()), self.backend())
-                }
-            })
-            .collect();
+        let part = |(first, left): (usize, Self)| {
+            let right = right(first..first + left.rows());
+            if self.backend().is_flex() {
+                self.sibling(rows, columns, product(left.view().transpose(), right.view()))
+            } else {
+                Self::from_tensor(left.tensor().transpose().matmul(right.tensor()), self.backend())
+            }
+        };
+        let parts: Vec<Self> = Vec::from_iter(self.blocks(block)).into_par_iter().map(part).collect();
         let mut sum = vec![0.0; rows * columns];
         parts.iter().for_each(|part| vector::add_scaled(&mut sum, 1.0, part.values()));
         self.sibling(rows, columns, sum)
@@ -74,17 +82,18 @@ impl Matrix {
         let mut partners = vec![[].as_slice(); self.rows()];
         terms.chunk_by(|a, b| a.0 == b.0).for_each(|group| partners[group[0].0] = group);
         let (values, width) = (right.values(), right.columns());
-        let sums = self.build_rows(
-            self.rows(),
-            width,
-            #[inline(always)]
-            |row, sum| {
-                for &(_, partner, weight) in partners[row] {
-                    vector::add_scaled(sum, weight, &values[partner * width..][..width]);
-                }
-            },
-        );
-        self.transposed_matmul(&sums)
+        self.sum_over_blocks(width, |rows| {
+            self.build_rows(
+                rows.len(),
+                width,
+                #[inline(always)]
+                |row, sum| {
+                    for &(_, partner, weight) in partners[rows.start + row] {
+                        vector::add_scaled(sum, weight, &values[partner * width..][..width]);
+                    }
+                },
+            )
+        })
     }
 
     fn host_product(&self, right: MatRef<f32>) -> Self {
@@ -117,7 +126,7 @@ fn job_rows(row_cost: usize) -> usize {
 /// `left · right` in row-major order.
 fn product(left: MatRef<f32>, right: MatRef<f32>) -> Vec<f32> {
     let columns = right.ncols();
-    let mut values = vec![0.0; left.nrows() * columns];
+    let mut values = zeros(left.nrows() * columns);
     let block = job_rows(left.ncols() * columns);
     values.par_chunks_mut(block * columns.max(1)).enumerate().for_each(|(index, out)| {
         let rows = out.len() / columns;
@@ -125,4 +134,13 @@ fn product(left: MatRef<f32>, right: MatRef<f32>) -> Vec<f32> {
         faer::linalg::matmul::matmul(out, Accum::Replace, left.subrows(index * block, rows), right, 1.0, Par::Seq);
     });
     values
+}
+
+/// Reused memory must be cleared, which on one thread would leave the others idle.
+pub(crate) fn zeros(count: usize) -> Vec<f32> {
+    if count < SHARED_ZEROS {
+        vec![0.0; count]
+    } else {
+        (0..count).into_par_iter().with_min_len(SHARED_ZEROS / 4).map(|_| 0.0).collect()
+    }
 }

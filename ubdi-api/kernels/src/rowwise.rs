@@ -13,7 +13,7 @@ const JOB: usize = 1 << 16;
 impl Matrix {
     /// Builds a matrix on this one's backend in parallel; `fill(row, values)` gets a row of zeros.
     pub fn build_rows(&self, rows: usize, columns: usize, fill: impl Fn(usize, &mut [f32]) + Sync) -> Self {
-        let mut values = vec![0.0; rows * columns];
+        let mut values = crate::product::zeros(rows * columns);
         let job_rows = JOB.div_ceil(columns.max(1));
         values.par_chunks_mut(job_rows * columns.max(1)).enumerate().for_each(|(job, block)| {
             vectorized(

@@ -153,9 +153,8 @@ impl Dictionary {
 /// `Σ weight · left[i]ᵀ right[j]`
 fn weighted_outer_sum(left: &Space, right: &Space, terms: impl Iterator<Item = (usize, usize, f32)>) -> Matrix {
     let mut terms: Vec<_> = terms.collect();
-    let mut distinct: Vec<usize> = terms.iter().map(|term| term.0).collect();
-    distinct.sort_unstable();
-    distinct.dedup();
+    terms.sort_by_key(|term| term.0);
+    let distinct = Vec::from_iter(terms.chunk_by(|a, b| a.0 == b.0).map(|group| group[0].0));
     let (left, right) = (Rows::of(left, distinct.into_iter()), Rows::of(right, terms.iter().map(|term| term.1)));
     terms.iter_mut().for_each(|term| *term = (left.place(term.0), right.place(term.1), term.2));
     left.vectors.outer_sum(&right.vectors, terms)
