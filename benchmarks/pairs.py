@@ -38,7 +38,9 @@ def run(options: argparse.Namespace, pair: str, preset: str, seed: int) -> dict[
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name in ("ubdi", "vectors", "dictionaries", "work"):
+    # As a Path, `./ubdi` would become `ubdi`, and be looked for on PATH.
+    parser.add_argument("ubdi")
+    for name in ("vectors", "dictionaries", "work"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--pairs", nargs="+", default=["fr-fi", "fr-ja", "gpt2-bert", "fi-ja", "bert-bertde"])
     parser.add_argument("--presets", nargs="+", default=["unsupervised", "auto"])
