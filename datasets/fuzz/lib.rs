@@ -20,9 +20,11 @@ pub fn input(bytes: &[u8]) -> Input {
 /// Reads to the end or the first error, and checks that each word has a whole vector.
 pub fn drain(rows: Result<impl Rows>) {
     let Ok(mut rows) = rows else { return };
-    while let Some(block) = rows.read(4).ok().filter(|block| !block.labels.is_empty()) {
-        assert!(block.labels.len() <= 4);
-        assert_eq!(block.values.len(), block.labels.len() * rows.shape().width);
+    let mut values = Vec::new();
+    while let Some(labels) = rows.read(4, &mut values).ok().filter(|labels| !labels.is_empty()) {
+        assert!(labels.len() <= 4);
+        assert_eq!(values.len(), labels.len() * rows.shape().width);
+        values.clear();
     }
 }
 

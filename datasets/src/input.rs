@@ -21,6 +21,12 @@ pub fn name_of(path: &Path) -> String {
     if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
 }
 
+/// The bytes in a source that is a file.
+pub fn size_of(path: &Path) -> Option<usize> {
+    let file = path.metadata().ok().filter(|file| file.is_file() && !is_standard_stream(path))?;
+    file.len().try_into().ok()
+}
+
 /// What follows `scheme:` in a source such as `hf:OWNER/MODEL`.
 pub fn named<'a>(source: &'a Path, scheme: &str) -> Option<&'a str> {
     source.to_str()?.strip_prefix(scheme)?.strip_prefix(':')

@@ -70,6 +70,15 @@ impl Sheet {
         Ok(Self { records, header_line, skipped })
     }
 
+    /// Pairs that were never text, and so have no titles or header.
+    pub fn of_pairs(pairs: impl Iterator<Item = [String; 2]>) -> Result<Self> {
+        let records: Vec<Record> = pairs.enumerate().map(|(line, pair)| Record { line, cells: pair.into() }).collect();
+        if records.is_empty() {
+            return Err("there are no pairs".into());
+        }
+        Ok(Self { records, header_line: None, skipped: Tally::default() })
+    }
+
     pub fn len(&self) -> usize {
         self.records.len()
     }

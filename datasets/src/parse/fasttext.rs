@@ -2,10 +2,10 @@
 
 use std::{
     collections::HashMap,
-    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
+    io::{BufRead, BufReader, Read, Seek, SeekFrom},
 };
 
-use super::{Element, Label, Problem, RawBlock, Result, Rows, Shape, limits};
+use super::{Element, Label, Result, Rows, Shape, append_zeros, fill, limits};
 
 pub const MAGIC: &[u8] = &793_712_314_u32.to_le_bytes();
 
@@ -124,7 +124,7 @@ impl<File: Read + Seek + Send> Rows for FastTextRows<File> {
         self.shape
     }
 
-    fn read(&mut self, rows: usize) -> Result<RawBlock> {
+    fn read(&mut self, rows: usize, values: &mut Vec<f32>) -> Result<Vec<Label>> {
         // Each row of the table that a word of the block needs, with that word.
         let (mut parts, mut counts, mut labels) = (Vec::<(u64, usize)>::new(), Vec::new(), Vec::new());
         while labels.len() < rows && parts.len() < BLOCK_PARTS {
@@ -142,7 +142,8 @@ impl<File: Read + Seek + Send> Rows for FastTextRows<File> {
         }
 
         let width = self.shape.width;
-        let (mut values, mut stored, mut part) = (vec![0.0; labels.len() * width], vec![0; 4 * width], Vec::new());
+        let (values, mut stored, mut part) =
+            (append_zeros(values, labels.len() * width), vec![0; 4 * width], Vec::new());
         parts.sort_unstable();
         for users in parts.chunk_by(|a, b| a.0 == b.0) {
             self.file.seek(SeekFrom::Start(self.table_start + users[0].0 * stored.len() as u64))?;
@@ -156,16 +157,13 @@ impl<File: Read + Seek + Send> Rows for FastTextRows<File> {
         for (sums, count) in values.chunks_mut(width).zip(counts) {
             sums.iter_mut().for_each(|sum| *sum /= count as f32);
         }
-        Ok(RawBlock { labels, values })
+        Ok(labels)
     }
 }
 
 fn bytes<const N: usize>(input: &mut impl Read) -> Result<[u8; N]> {
     let mut bytes = [0; N];
-    input.read_exact(&mut bytes).map_err(|error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => DAMAGED.into(),
-        _ => Problem::from(error),
-    })?;
+    fill(input, &mut bytes, || DAMAGED.into())?;
     Ok(bytes)
 }
 

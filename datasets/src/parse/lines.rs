@@ -1,4 +1,4 @@
-use std::io::{BufRead, Read};
+use std::io::{BufRead, ErrorKind};
 
 use super::{Input, Result, buffered, limits};
 
@@ -22,10 +22,24 @@ impl Lines {
     /// Appends the next line, with its terminator, and returns its number.
     pub fn append_to(&mut self, text: &mut Vec<u8>) -> Result<Option<usize>> {
         self.number += 1;
-        match self.input.by_ref().take(limits::LINE_BYTES as u64 + 1).read_until(self.terminator, text)? {
-            0 => Ok(None),
-            length if length <= limits::LINE_BYTES => Ok(Some(self.number)),
-            _ => Err(format!("line {} is longer than the limit of {} bytes", self.number, limits::LINE_BYTES).into()),
+        let start = text.len();
+        // As `read_until`, whose search for the terminator is several times slower.
+        loop {
+            let waiting = match self.input.fill_buf() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                waiting => waiting?,
+            };
+            let end = memchr::memchr(self.terminator, waiting);
+            let length = end.map_or(waiting.len(), |end| end + 1);
+            text.extend_from_slice(&waiting[..length]);
+            self.input.consume(length);
+            if text.len() - start > limits::LINE_BYTES {
+                let (number, limit) = (self.number, limits::LINE_BYTES);
+                return Err(format!("line {number} is longer than the limit of {limit} bytes").into());
+            }
+            if end.is_some() || length == 0 {
+                return Ok((text.len() > start).then_some(self.number));
+            }
         }
     }
 }

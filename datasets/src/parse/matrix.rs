@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Cursor, Read};
 
-use super::{Element, Input, Label, RawBlock, Result, Rows, Shape, buffered};
+use super::{Element, Input, Label, Result, Rows, Shape, buffered, fill};
 
 /// The word of each row. A row without one is passed over.
 pub type Names = Box<dyn Iterator<Item = Option<String>> + Send>;
@@ -74,23 +74,20 @@ impl Rows for MatrixRows {
         Shape { rows: Some(self.named_rows), width: self.layout.width }
     }
 
-    fn read(&mut self, rows: usize) -> Result<RawBlock> {
-        let (element, mut block) = (self.layout.element, RawBlock::default());
+    fn read(&mut self, rows: usize, values: &mut Vec<f32>) -> Result<Vec<Label>> {
+        let (element, mut labels) = (self.layout.element, Vec::new());
         let mut bytes = vec![0; self.layout.width * element.bytes()];
-        while block.labels.len() < rows && self.rows_read < self.layout.rows {
+        while labels.len() < rows && self.rows_read < self.layout.rows {
             let Some(name) = self.names.next() else { break };
-            self.input.read_exact(&mut bytes).map_err(|error| match error.kind() {
-                io::ErrorKind::UnexpectedEof => self.layout.shape().cut_short(self.rows_read),
-                _ => error.into(),
-            })?;
+            fill(&mut self.input, &mut bytes, || self.layout.shape().cut_short(self.rows_read))?;
             self.rows_read += 1;
             let Some(word) = name else { continue };
             if self.layout.big_endian {
                 bytes.chunks_mut(element.bytes()).for_each(<[u8]>::reverse);
             }
-            element.decode(&bytes, &mut block.values);
-            block.labels.push(Label { bytes: word.into_bytes(), place: self.rows_read });
+            element.decode(&bytes, values);
+            labels.push(Label { bytes: word.into_bytes(), place: self.rows_read });
         }
-        Ok(block)
+        Ok(labels)
     }
 }

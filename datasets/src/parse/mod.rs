@@ -50,13 +50,6 @@ pub struct Label {
     pub place: usize,
 }
 
-/// Consecutive rows of a file, unchecked for repeats and for values that are not finite.
-#[derive(Debug, Default)]
-pub struct RawBlock {
-    pub labels: Vec<Label>,
-    pub values: Vec<f32>,
-}
-
 /// What is known of a file before its rows are read.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
@@ -97,8 +90,9 @@ impl Shape {
 pub trait Rows: Send {
     fn shape(&self) -> Shape;
 
-    /// Up to `rows` further rows. The block is empty only at the end.
-    fn read(&mut self, rows: usize) -> Result<RawBlock>;
+    /// Appends up to `rows` further rows to `values`, and none only at the end. Nothing is checked for repeats or for
+    /// values that are not finite.
+    fn read(&mut self, rows: usize, values: &mut Vec<f32>) -> Result<Vec<Label>>;
 
     /// What [`Label::place`] counts.
     fn unit(&self) -> &'static str {
@@ -111,6 +105,20 @@ pub fn peek(mut input: Input, bytes: usize) -> io::Result<(Vec<u8>, Input)> {
     let mut head = Vec::new();
     input.by_ref().take(bytes as u64).read_to_end(&mut head)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(input))))
+}
+
+/// Reads exactly these bytes. An input that ends first has the problem that `cut_short` describes.
+fn fill(input: &mut impl Read, bytes: &mut [u8], cut_short: impl FnOnce() -> Problem) -> Result<()> {
+    input.read_exact(bytes).map_err(|error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => cut_short(),
+        _ => error.into(),
+    })
+}
+
+fn append_zeros(values: &mut Vec<f32>, count: usize) -> &mut [f32] {
+    let start = values.len();
+    values.resize(start + count, 0.0);
+    &mut values[start..]
 }
 
 fn buffered(input: Input) -> Box<dyn BufRead + Send> {

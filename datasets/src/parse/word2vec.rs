@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Read};
 
-use super::{Element, Input, Label, RawBlock, Result, Rows, Shape, buffered, limits, text};
+use super::{Element, Input, Label, Result, Rows, Shape, buffered, fill, limits, text};
 
 /// Stands for a space within a word, where a real one would end it.
 pub const INNER_SPACE: u8 = 0x1f;
@@ -64,19 +64,15 @@ impl Rows for Word2vecRows {
         self.shape
     }
 
-    fn read(&mut self, rows: usize) -> Result<RawBlock> {
-        let (mut block, mut bytes) = (RawBlock::default(), Vec::new());
-        let row_bytes = 4 * self.shape.width;
-        while block.labels.len() < rows {
+    fn read(&mut self, rows: usize, values: &mut Vec<f32>) -> Result<Vec<Label>> {
+        let (mut labels, mut bytes) = (Vec::new(), vec![0; 4 * self.shape.width]);
+        while labels.len() < rows {
             let Some(word) = self.word()? else { break };
+            fill(&mut self.input, &mut bytes, || self.shape.cut_short(self.rows_read))?;
             self.rows_read += 1;
-            bytes.clear();
-            if self.input.by_ref().take(row_bytes as u64).read_to_end(&mut bytes)? < row_bytes {
-                return Err(self.shape.cut_short(self.rows_read - 1));
-            }
-            Element::F32.decode(&bytes, &mut block.values);
-            block.labels.push(Label { bytes: word, place: self.rows_read });
+            Element::F32.decode(&bytes, values);
+            labels.push(Label { bytes: word, place: self.rows_read });
         }
-        Ok(block)
+        Ok(labels)
     }
 }

@@ -7,7 +7,7 @@ use super::{
     is_plain_name, setting,
 };
 use crate::{
-    Error, Notice, Notify, VectorReader,
+    Error, LoadOptions, Notice, Notify, VectorReader,
     error::InFile,
     parse::{Result, Rows, text::TextRows},
     write::{self, Draft},
@@ -57,7 +57,8 @@ pub fn fasttext(language: &str, words: Option<usize>, notify: Notify) -> Result<
     let rows = TextRows::open(Box::new(download)).in_file(&name)?;
     let published = rows.shape().rows.ok_or("the download has no header, so it is not that file").in_file(&name)?;
     let path = path_of(words.filter(|&words| words < published));
-    write::copy(VectorReader::new(name, Box::new(rows), words, notify), &path, notify)?;
+    let options = LoadOptions { max_words: words, ..LoadOptions::default() };
+    write::copy(VectorReader::new(name.as_ref(), Box::new(rows), &options, notify), &path, notify)?;
     if most_held.is_some() {
         // The new file holds all that the old one does, so failing to remove that only wastes space.
         fs::remove_file(path_of(most_held)).ok();

@@ -1,5 +1,7 @@
 //! Reading vectors from any source.
 
+mod checks;
+mod memory;
 mod model;
 mod open;
 mod order;
@@ -7,6 +9,7 @@ mod reader;
 
 use std::path::{Path, PathBuf};
 
+pub use memory::space_from_rows;
 pub use open::{word_list_beside, word_list_of};
 pub use order::is_row_number;
 pub use reader::{Block, VectorReader};
@@ -29,13 +32,26 @@ pub struct LoadOptions {
     pub kind: Option<RowKind>,
 }
 
+impl LoadOptions {
+    /// The most frequent words may be anywhere in a source that a frequency list is to reorder.
+    fn words_to_read(&self) -> Option<usize> {
+        self.max_words.filter(|_| self.frequencies.is_none())
+    }
+}
+
 /// Reads a vector file in any format, `-` for standard input, a model's folder, `hf:OWNER/MODEL` or `fasttext:fi`.
 pub fn load_space(source: &Path, options: &LoadOptions, notify: Notify) -> Result<Space, Error> {
-    if let Some(list) = &options.frequencies {
-        return order::by_frequency(source, list, options, notify);
+    let reader =
+        VectorReader::open(source, &LoadOptions { max_words: options.words_to_read(), ..options.clone() }, notify)?;
+    let (name, width, room) = (input::name_of(source), reader.width(), reader.room());
+    match &options.frequencies {
+        Some(list) => order::by_frequency(&name, reader, width, room, list, options.max_words, notify),
+        None => Ok(space_of(&name, reader.read_all()?, options, notify)),
     }
-    let Block { words, vectors } = VectorReader::open(source, options, notify)?.read_all()?;
-    Ok(Space::new(vocabulary(words, &input::name_of(source), options, notify), vectors))
+}
+
+fn space_of(name: &str, Block { words, vectors }: Block, options: &LoadOptions, notify: Notify) -> Space {
+    Space::new(vocabulary(words, name, options, notify), vectors)
 }
 
 fn vocabulary(words: Vec<String>, name: &str, options: &LoadOptions, notify: Notify) -> Vocabulary {
@@ -73,7 +89,6 @@ pub fn has_subwords(path: &Path) -> bool {
 /// The vectors of distinct words from a fastText `.bin`, which builds those that it has not seen from subwords.
 /// A word for which it has no subwords is left out.
 pub fn subword_vectors(model: &Path, words: Vec<String>, notify: Notify) -> Result<Block, Error> {
-    let name = input::name_of(model);
     let open = || {
         let (head, input) = crate::parse::peek(input::open(model)?, fasttext::MAGIC.len())?;
         if head != fasttext::MAGIC {
@@ -81,6 +96,6 @@ pub fn subword_vectors(model: &Path, words: Vec<String>, notify: Notify) -> Resu
         }
         fasttext::FastTextRows::open(input::seekable(model, input, fasttext::MAGIC)?, Some(words))
     };
-    let rows = open().in_file(&name)?;
-    VectorReader::new(name, Box::new(rows.without_blanks()), None, notify).read_all()
+    let rows = open().in_file(input::name_of(model))?;
+    VectorReader::new(model, Box::new(rows.without_blanks()), &LoadOptions::default(), notify).read_all()
 }

@@ -100,7 +100,7 @@ fn packed(lines: Vec<String>) -> impl Iterator<Item = String> {
     })
 }
 
-fn read_words(list: &Path, rows: Option<usize>) -> Result<Vec<String>, Error> {
+pub fn read_words(list: &Path, rows: Option<usize>) -> Result<Vec<String>, Error> {
     let words = lists::word_list(&input::read_text(list, limits::LIST_BYTES)?, rows).in_file(list.display())?;
     let is_verbatim = list.to_string_lossy().ends_with(WORD_LIST_ENDINGS[0]);
     Ok(if is_verbatim { words } else { lists::without_counts(words) })

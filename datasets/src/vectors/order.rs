@@ -2,14 +2,14 @@
 
 use std::{
     cmp::Ordering,
-    collections::{BTreeMap, HashMap},
+    collections::{BinaryHeap, HashMap},
     path::Path,
 };
 
 use any_ascii::any_ascii;
 use ubdi_api::{Matrix, Space, Vocabulary};
 
-use super::{LoadOptions, VectorReader};
+use super::{Block, reader::make_room};
 use crate::{
     Error, Notice, Notify,
     error::InFile,
@@ -47,22 +47,34 @@ pub fn is_alphabetical(words: &[String]) -> bool {
     })
 }
 
-/// Streams the whole source and keeps its most frequent words. Words that are not listed come last.
-pub fn by_frequency(source: &Path, list: &Path, options: &LoadOptions, notify: Notify) -> Result<Space, Error> {
+/// Keeps the most frequent words of all the blocks, which have about `room` rows. Words that are not listed come last.
+pub fn by_frequency(
+    name: &str,
+    blocks: impl IntoIterator<Item = Result<Block, Error>>,
+    width: usize,
+    room: usize,
+    list: &Path,
+    max_words: Option<usize>,
+    notify: Notify,
+) -> Result<Space, Error> {
     let ranks = lists::frequency_ranks(&input::read_text(list, limits::LIST_BYTES)?).in_file(list.display())?;
-    let reader = VectorReader::open(source, &LoadOptions { max_words: None, ..options.clone() }, notify)?;
-    let (width, name) = (reader.width(), input::name_of(source));
-    let (mut kept, mut rows, mut listed) = (BTreeMap::new(), 0, 0);
-    for block in reader {
+    let most = max_words.unwrap_or(usize::MAX);
+    // Each kept word's rank, its row in the source, and the row of `values` that holds its vector.
+    let mut kept = BinaryHeap::<(usize, usize, usize, String)>::new();
+    let (mut values, mut rows, mut listed) = (Vec::new(), 0, 0);
+    make_room(&mut values, room.min(most), width);
+    for block in blocks {
         let block = block?;
         for (word, vector) in block.words.into_iter().zip(block.vectors.iter_rows()) {
-            let rank = ranks.get(&word).copied();
-            listed += usize::from(rank.is_some());
-            kept.insert((rank.unwrap_or(usize::MAX), rows), (word, vector.to_vec()));
-            rows += 1;
-            if options.max_words.is_some_and(|most| kept.len() > most) {
-                kept.pop_last();
+            let rank = ranks.get(&word).copied().inspect(|_| listed += 1).unwrap_or(usize::MAX);
+            if kept.len() < most {
+                kept.push((rank, rows, kept.len(), word));
+                values.extend_from_slice(vector);
+            } else if let Some(mut rarest) = kept.peek_mut().filter(|rarest| rank < rarest.0) {
+                values[rarest.2 * width..][..width].copy_from_slice(vector);
+                *rarest = (rank, rows, rarest.2, word);
             }
+            rows += 1;
         }
     }
     if listed == 0 {
@@ -74,11 +86,25 @@ pub fn by_frequency(source: &Path, list: &Path, options: &LoadOptions, notify: N
     let message = format!("{name}: {listed} of {rows} words are in {}, and come first by frequency", list.display());
     notify(if 2 * listed < kept.len() { Notice::Warning(message) } else { Notice::Info(message) });
 
-    let (mut words, mut values) = (Vec::new(), Vec::with_capacity(kept.len() * width));
-    for (word, vector) in kept.into_values() {
-        words.push(word);
-        values.extend(vector);
-    }
+    let (slots, words): (_, Vec<_>) = kept.into_sorted_vec().into_iter().map(|(_, _, slot, word)| (slot, word)).unzip();
+    gather_in_place(&mut values, width, slots);
     let vectors = Matrix::new(words.len(), width, values);
     Ok(Space::new(Vocabulary::new(words), vectors))
+}
+
+/// Gives each row the values of its source, one cycle of the permutation at a time.
+fn gather_in_place(values: &mut [f32], width: usize, mut sources: Vec<usize>) {
+    let span = |row: usize| row * width..(row + 1) * width;
+    for start in 0..sources.len() {
+        let mut row = start;
+        loop {
+            let source = std::mem::replace(&mut sources[row], row);
+            if source == start {
+                break;
+            }
+            let [here, there] = values.get_disjoint_mut([span(row), span(source)]).expect("two rows of the matrix");
+            here.swap_with_slice(there);
+            row = source;
+        }
+    }
 }

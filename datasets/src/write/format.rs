@@ -1,6 +1,9 @@
 //! The bytes of each format that can be written.
 
-use std::path::{Path, PathBuf};
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+};
 
 use niffler::compression::Format as Compression;
 use serde_json::json;
@@ -67,26 +70,44 @@ impl Format {
         }
     }
 
-    pub fn append_row(self, word: &str, values: &[f32], bytes: &mut Vec<u8>) {
-        let floats = values.iter().flat_map(|value| value.to_le_bytes());
-        match self {
-            Self::Text => {
-                bytes.extend(word.as_bytes());
-                let mut separator = if text::needs_tab(word.as_bytes()) { b'\t' } else { b' ' };
-                let mut digits = zmij::Buffer::new();
-                for &value in values {
-                    bytes.push(std::mem::replace(&mut separator, b' '));
-                    bytes.extend(digits.format_finite(value).as_bytes());
-                }
-                bytes.push(b'\n');
-            }
-            Self::Word2vec => {
-                bytes.extend(word.bytes().map(|byte| if byte == b' ' { word2vec::INNER_SPACE } else { byte }));
-                bytes.push(b' ');
-                bytes.extend(floats);
-                bytes.push(b'\n');
-            }
-            Self::Npy | Self::Safetensors => bytes.extend(floats),
+    /// The bytes of some rows, which are those of the values themselves where the format allows.
+    pub fn encode<'a>(self, words: &[String], values: &'a [f32]) -> Cow<'a, [u8]> {
+        if !self.holds_words() {
+            return little_endian(values);
         }
+        let mut bytes = Vec::with_capacity(values.len() * if self == Self::Text { 12 } else { 5 });
+        for (word, row) in words.iter().zip(values.chunks(values.len() / words.len())) {
+            if self == Self::Text {
+                append_line(word, row, &mut bytes)
+            } else {
+                append_word2vec_row(word, row, &mut bytes)
+            }
+            bytes.push(b'\n');
+        }
+        bytes.into()
+    }
+}
+
+fn append_line(word: &str, values: &[f32], bytes: &mut Vec<u8>) {
+    bytes.extend(word.as_bytes());
+    let mut separator = if text::needs_tab(word.as_bytes()) { b'\t' } else { b' ' };
+    let mut digits = zmij::Buffer::new();
+    for &value in values {
+        bytes.push(std::mem::replace(&mut separator, b' '));
+        bytes.extend(digits.format_finite(value).as_bytes());
+    }
+}
+
+fn append_word2vec_row(word: &str, values: &[f32], bytes: &mut Vec<u8>) {
+    bytes.extend(word.bytes().map(|byte| if byte == b' ' { word2vec::INNER_SPACE } else { byte }));
+    bytes.push(b' ');
+    bytes.extend_from_slice(&little_endian(values));
+}
+
+fn little_endian(values: &[f32]) -> Cow<'_, [u8]> {
+    if cfg!(target_endian = "little") {
+        Cow::Borrowed(bytemuck::cast_slice(values))
+    } else {
+        values.iter().flat_map(|value| value.to_le_bytes()).collect()
     }
 }

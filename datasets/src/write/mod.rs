@@ -106,14 +106,12 @@ impl<'a> VectorWriter<'a> {
         self.note(words, vectors).in_file(self.path.display())?;
         let (format, width) = (self.format, self.written.width.max(1));
         let rows = PIECE_VALUES.div_ceil(width);
-        let encode = |(words, values): (&[String], &[f32])| {
-            let mut bytes = Vec::new();
-            words.iter().zip(values.chunks(width)).for_each(|(word, row)| format.append_row(word, row, &mut bytes));
-            bytes
-        };
         for (words, values) in words.chunks(PIECES * rows).zip(vectors.values().chunks(PIECES * rows * width)) {
-            let pieces: Vec<Vec<u8>> =
-                words.par_chunks(rows).zip(values.par_chunks(rows * width)).map(encode).collect();
+            let pieces: Vec<_> = words
+                .par_chunks(rows)
+                .zip(values.par_chunks(rows * width))
+                .map(|(words, values)| format.encode(words, values))
+                .collect();
             let written = pieces.iter().try_for_each(|piece| self.output.body().write_all(piece));
             written.map_err(unwritable).in_file(self.path.display())?;
         }

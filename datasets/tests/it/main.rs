@@ -1,5 +1,6 @@
 mod binary;
 mod dictionaries;
+mod memory;
 mod models;
 mod order;
 mod perturbation;

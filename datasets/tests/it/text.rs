@@ -1,6 +1,7 @@
 use std::fs;
 
 use serde_json::Value;
+use ubdi_api::kernels::random::{RngExt, SeedableRng, Stream};
 use ubdi_conformance::shared;
 use ubdi_datasets::{LoadOptions, limits, load_space};
 
@@ -71,6 +72,38 @@ fn words_may_hold_spaces_and_numbers() {
     let space = load_bytes("route 66 0.5 1.5\n. . . 1.5 2\nBZh 1 2\n1984 3 4\nweb 2.0\t5 6\n\" 7 8\n").unwrap();
     assert_eq!(space.words(), ["route 66", ". . .", "BZh", "1984", "web 2.0", "\""]);
     assert_eq!(load_bytes("BZh9 0.5 1.5\n").unwrap().words(), ["BZh9"]);
+}
+
+#[test]
+fn decimals_of_every_length_are_rounded_as_the_standard_library_rounds_them() {
+    let stream = &mut Stream::seed_from_u64(0);
+    let mut fields =
+        Vec::from(["-0.0", "0.", "-7.", "1.5e3", "12.5", "+0.5", ".5", "9.99999999999999"].map(String::from));
+    for _ in 0..20_000 {
+        let value: f32 = stream.random_range(-10.0..10.0) * 0.1_f32.powi(stream.random_range(0..5));
+        let halfway = f64::from(value).midpoint(value.next_up().into());
+        let places = stream.random_range(0..20);
+        fields.extend([format!("{value}"), format!("{value:.places$}"), format!("{halfway:.places$}")]);
+        fields.push(format!("{halfway:.14}"));
+    }
+    // Each of these is halfway between two f32 once it is rounded to an f64, but not before.
+    let halfways = (0..200_000).map(|step| 8.0 + (f64::from(step) + 0.5) / f64::from(1 << 20));
+    let traps = halfways.map(|halfway| format!("{halfway:.14}"));
+    let is_trap = |field: &String| field.parse::<f64>().unwrap() as f32 != field.parse::<f32>().unwrap();
+    let traps = Vec::from_iter(traps.filter(is_trap));
+    assert!(traps.len() > 1000);
+    fields.extend(traps);
+
+    // The padding keeps each field away from the end of its line.
+    let line = |(row, field)| format!("w{row} {field} 0.000000000000000000\n");
+    let space = load_bytes(fields.iter().enumerate().map(line).collect::<String>()).unwrap();
+    assert_eq!(space.len(), fields.len());
+    for (field, row) in fields.iter().zip(space.vectors().iter_rows()) {
+        assert_eq!(row[0].to_bits(), field.parse::<f32>().unwrap().to_bits(), "{field}");
+    }
+    for field in ["0.5x", "0.12345678:", "0.1234/5", "--0.5", "0.5é"] {
+        assert_refused(load_bytes(format!("1 2\na {field} 0.000000000000000000\n")), "is no number");
+    }
 }
 
 #[test]

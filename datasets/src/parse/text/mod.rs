@@ -1,5 +1,6 @@
 //! The text format of word2vec, fastText and GloVe: an optional header, then a word and its numbers on each line.
 
+mod decimal;
 mod row;
 mod sheet;
 
@@ -10,7 +11,7 @@ pub use row::needs_tab;
 use sheet::Sheet;
 
 use super::{
-    Input, Label, RawBlock, Result, Rows, Shape, decoded, excerpt, limits,
+    Input, Label, Result, Rows, Shape, append_zeros, decoded, excerpt, limits,
     lines::{Lines, terminator},
     peek,
 };
@@ -74,10 +75,10 @@ impl Rows for TextRows {
         self.shape
     }
 
-    fn read(&mut self, rows: usize) -> Result<RawBlock> {
+    fn read(&mut self, rows: usize, values: &mut Vec<f32>) -> Result<Vec<Label>> {
         self.fill(rows)?;
         let spans: Vec<_> = self.spans.drain(..rows.min(self.spans.len())).collect();
-        let mut values = vec![0.0; spans.len() * self.shape.width];
+        let values = append_zeros(values, spans.len() * self.shape.width);
         let labels: Vec<Result<Label>> = (spans.into_par_iter().zip(values.par_chunks_mut(self.shape.width)))
             .map(|((place, span), row)| match parse_row(&self.text[span], self.sheet, row) {
                 Ok(bytes) => Ok(Label { bytes, place }),
@@ -87,7 +88,7 @@ impl Rows for TextRows {
         if self.spans.is_empty() {
             self.text.clear();
         }
-        Ok(RawBlock { labels: labels.into_iter().collect::<Result<_>>()?, values })
+        labels.into_iter().collect()
     }
 
     fn unit(&self) -> &'static str {
@@ -143,12 +144,8 @@ fn width_of(sample: &[&[u8]], sheet: Option<Sheet>) -> Result<usize, String> {
 
 /// Fills `values` and returns the word.
 fn parse_row(line: &[u8], sheet: Option<Sheet>, values: &mut [f32]) -> Result<Vec<u8>, String> {
-    let word = match sheet {
-        Some(sheet) => sheet.parse(line, values)?,
-        None => row::parse(line, values)?.to_vec(),
-    };
-    if word.len() > limits::WORD_BYTES {
-        return Err(format!("the word is longer than the limit of {} bytes", limits::WORD_BYTES));
+    match sheet {
+        Some(sheet) => sheet.parse(line, values),
+        None => row::parse(line, values).map(Vec::from),
     }
-    Ok(word)
 }

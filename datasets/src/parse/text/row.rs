@@ -1,5 +1,6 @@
 //! One line of text in which blanks separate a word and its numbers.
 
+use super::decimal::leading_number;
 use crate::parse::excerpt;
 
 /// Whether a space between this word and its numbers would leave it unclear where the word ends.
@@ -60,7 +61,7 @@ fn parse_plain_row<'a>(line: &'a [u8], row: &mut [f32]) -> Option<&'a [u8]> {
     for value in row {
         let (_, text) = rest.split_first().filter(|(separator, _)| is_blank(separator))?;
         let length;
-        (*value, length) = fast_float2::parse_partial(text).ok()?;
+        (*value, length) = leading_number(text)?;
         rest = &text[length..];
     }
     rest.is_empty().then_some(word)
