@@ -16,7 +16,7 @@ use ubdi_api::Space;
 use ubdi_datasets::{LoadOptions, load_space};
 
 /// Names a folder that already holds `fr.vec`, `fi.vec` and `ja.vec`.
-pub const VECTORS_VARIABLE: &str = "UBDI_TEST_VECTORS";
+const VECTORS_VARIABLE: &str = "UBDI_TEST_VECTORS";
 
 /// A file or folder under `shared`, such as `data/dictionaries/fr-fi.test.tsv`.
 pub fn path(relative: &str) -> Option<PathBuf> {

@@ -111,7 +111,7 @@ impl Subject {
         require(self.attempt(fixture, trial)?.is_err(), || "it gave a result where an error is due".into())
     }
 
-    pub fn with_hints(&self, fixture: &Fixture) -> Fixture {
+    fn with_hints(&self, fixture: &Fixture) -> Fixture {
         let spelled =
             if self.plugin.has(Tag::ReadsSpellings) { &fixture.spelled_after(&fixture.truth) } else { fixture };
         if self.plugin.has(Tag::NeedsSeeds) { spelled.seeded() } else { spelled.clone() }

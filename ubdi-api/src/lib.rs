@@ -14,7 +14,7 @@ mod registry;
 mod report;
 mod traits;
 
-pub use compose::{Handover, Pipeline, Preprocess, Stage, set_path};
+pub use compose::{Checkpoint, Handover, Pipeline, Preprocess, Stage, editor_schema, set_path};
 pub use context::{Context, Effort, Event, Interrupt, Settings};
 pub use data::{
     Alignment, Dictionary, Direction, Pair, Provenance, RowKind, RowOrder, Sides, Space, Spaces, Step, Transform,
@@ -22,16 +22,20 @@ pub use data::{
 };
 pub use error::{Error, Result, nearest_name};
 pub use inventory::submit as register;
-pub use probe::Discriminator;
+pub use probe::{Discriminator, SIGNATURES_PROBE};
 pub use registry::{Kind, Method, Parameters, Plugin, Strength, Tag};
 pub use report::StageReport;
+pub use serde;
 pub use serde_json::{Value, json};
 pub use traits::{Initializer, Preprocessor, Refiner};
 pub use ubdi_kernels::{self as kernels, Backend, Matrix};
 
 /// What most plugins use.
+///
+/// It has all that the derives need. A crate that does not depend on `serde` itself adds
+/// `#[serde(crate = "ubdi_api::serde")]` to its parameters.
 pub mod prelude {
-    pub use schemars::JsonSchema;
+    pub use schemars::{self, JsonSchema};
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::{

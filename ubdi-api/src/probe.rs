@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use crate::{Matrix, Spaces};
 
+/// The name of the probe that shows a `Sides<Matrix>`: the signatures by which an initializer matches words.
+pub const SIGNATURES_PROBE: &str = "signatures";
+
 /// The discriminator of an adversarial stage, frozen at the checkpoint that the stage kept.
 #[derive(Clone)]
 pub struct Discriminator {

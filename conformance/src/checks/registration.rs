@@ -12,8 +12,6 @@ const STAGE_KEYS: [&str; 3] = ["preprocess", "words", "handover"];
 
 pub(super) fn is_well_formed(subject: &Subject) -> Verdict {
     let plugin = subject.plugin;
-    let namesakes = Plugin::all().iter().filter(|other| (other.kind, other.name) == (plugin.kind, plugin.name)).count();
-    require(namesakes == 1, || format!("{namesakes} plugins of its kind have its name"))?;
     require(is_kebab_case(plugin.name), || "its name is not kebab-case".into())?;
     require(!plugin.summary.is_empty(), || "it has no summary".into())?;
     for (key, schema) in properties(plugin) {

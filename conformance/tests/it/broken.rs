@@ -257,6 +257,23 @@ fn flaws_in_parameters_are_found() {
     assert_eq!(failed_checks("broken-careless"), [Check::Registration, Check::Parameters]);
 }
 
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+struct Namesake {}
+
+impl Preprocessor for Namesake {
+    fn fit(&self, _: &Space, _: &mut Context) -> Result<Transform> {
+        Ok(Transform::identity())
+    }
+}
+
+register!(Plugin::preprocessor::<Namesake>("broken-namesake", "For tests"));
+register!(Plugin::preprocessor::<Namesake>("broken-namesake", "For tests"));
+
+#[test]
+fn a_name_that_is_taken_fails() {
+    assert_eq!(failed_checks("broken-namesake"), [Check::Registration]);
+}
+
 #[test]
 fn an_unregistered_name_fails() {
     assert_eq!(failed_checks("broken-unlinked"), [Check::Registration]);

@@ -1,23 +1,6 @@
 //! Runs stages. Each starts again from the raw vectors, so `spaces` may be any view of them.
 
-use crate::{
-    Alignment, Context, Error, Initializer, Method, Pipeline, Provenance, Refiner, Result, RowKind, Spaces, Stage, Tag,
-};
-
-impl Pipeline {
-    /// The stages see sentences [shuffled](Spaces::shuffled), so for those the result has no dictionary.
-    pub fn run(&self, spaces: &Spaces, cx: &mut Context) -> Result<Alignment> {
-        let spaces = &spaces.shuffled(usize::MAX);
-        // From outside the pool, every small parallel loop would wait for a thread to wake.
-        let found = rayon::scope(|_| Stage::run_all(&self.refiners, spaces, self.initializer.run(spaces, cx)?, cx))?;
-        Ok(match spaces.row_kind() {
-            RowKind::Words => found,
-            RowKind::Sentences => {
-                Alignment::from_transforms(found.transforms(spaces)).with_provenance(found.provenance())
-            }
-        })
-    }
-}
+use crate::{Alignment, Context, Error, Initializer, Method, Provenance, Refiner, Result, Spaces, Stage, Tag};
 
 impl Stage<dyn Initializer> {
     pub fn run(&self, spaces: &Spaces, cx: &mut Context) -> Result<Alignment> {
@@ -37,16 +20,21 @@ impl Stage<dyn Refiner> {
             return Ok(start);
         }
         self.execute(spaces, cx, |spaces, cx| {
-            let earlier = start.provenance();
+            let (earlier, pinned) = (start.provenance(), start.pinned());
             let start = match self.keys.handover {
                 Some(handover) => {
                     let words = spaces.raw().under(spaces.transforms()).head(handover.words.get());
-                    let dictionary = start.induce(&words, handover.direction).with(&start.pinned());
+                    let dictionary = start.induce(&words, handover.direction).with(&pinned);
                     Alignment::from_dictionary(dictionary).with_provenance(earlier)
                 }
                 None => start,
             };
-            let refined = self.method.refine(spaces, start, cx)?;
+            let mut refined = self.method.refine(spaces, start, cx)?;
+            // Pins outlive a refiner that gives only a map, unless that map is about to be refused.
+            if !pinned.is_empty() && refined.given_dictionary().is_none() && is_finite(&refined, spaces) {
+                let dictionary = refined.dictionary(spaces).with(&pinned);
+                refined = refined.with_dictionary(dictionary);
+            }
             let provenance = refined.provenance().after(earlier);
             Ok(refined.with_provenance(provenance))
         })
@@ -74,8 +62,7 @@ impl<M: Method + ?Sized> Stage<M> {
             let (spellings, seeds) = (self.plugin.has(Tag::ReadsSpellings), self.plugin.has(Tag::NeedsSeeds));
             let provenance = alignment.provenance().after(Provenance { spellings, seeds, ..Provenance::default() });
             let alignment = alignment.completed(&spaces).with_provenance(provenance);
-            let transforms = alignment.transforms(&spaces);
-            if !(transforms.source.is_finite() && transforms.target.is_finite()) {
+            if !is_finite(&alignment, &spaces) {
                 return Err(Error::input(
                     "its map is not finite; lower its learning rate, or add `preprocess: [unit]`",
                 ));
@@ -84,4 +71,9 @@ impl<M: Method + ?Sized> Stage<M> {
         });
         result.map_err(|cause| Error::Stage { name: self.plugin.name, cause: Box::new(cause) })
     }
+}
+
+fn is_finite(alignment: &Alignment, spaces: &Spaces) -> bool {
+    let transforms = alignment.transforms(spaces);
+    transforms.source.is_finite() && transforms.target.is_finite()
 }

@@ -3,18 +3,22 @@
 mod execute;
 mod parse;
 mod path;
+mod pipeline;
 mod preprocess;
+mod schema;
 
-use std::{borrow::Cow, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
 
 pub use path::set_path;
+pub use pipeline::{Checkpoint, Pipeline};
 pub(crate) use preprocess::Fits;
 pub use preprocess::Preprocess;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+pub use schema::editor_schema;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use crate::{Direction, Error, Initializer, Kind, Method, Plugin, Refiner, Result, Tag};
+use crate::{Direction, Error, Kind, Method, Plugin, Result};
 
 /// A plugin with its parameters and the three keys that every stage takes.
 ///
@@ -47,26 +51,6 @@ pub struct Handover {
 impl Default for Handover {
     fn default() -> Self {
         Self { direction: Direction::Union, words: const { std::num::NonZeroUsize::new(20_000).unwrap() } }
-    }
-}
-
-/// An initializer and the refiners that follow it.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Pipeline {
-    pub initializer: Stage<dyn Initializer>,
-    #[serde(default)]
-    pub refiners: Vec<Stage<dyn Refiner>>,
-}
-
-impl Pipeline {
-    pub fn from_value(value: Value) -> Result<Self> {
-        from_value(value)
-    }
-
-    /// Whether one of its own stages, not counting nested ones, has the tag.
-    pub fn has(&self, tag: Tag) -> bool {
-        self.initializer.plugin.has(tag) || self.refiners.iter().any(|stage| stage.plugin.has(tag))
     }
 }
 
@@ -107,16 +91,6 @@ impl<M: Method + ?Sized> Serialize for Stage<M> {
         }
         if parameters.is_empty() { json!(self.plugin.name) } else { json!({ self.plugin.name: parameters }) }
             .serialize(serializer)
-    }
-}
-
-impl<M: Method + ?Sized> JsonSchema for Stage<M> {
-    fn schema_name() -> Cow<'static, str> {
-        M::KIND.to_string().into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "title": M::KIND, "type": ["string", "object"], "maxProperties": 1 })
     }
 }
 

@@ -126,14 +126,8 @@ struct OwnParameters<A, E> {
 
 impl<'de, A: MapAccess<'de>> OwnParameters<A, A::Error> {
     fn new(map: A, plugin: &'static Plugin) -> Self {
-        let stage_keys: &[&str] = match plugin.kind {
-            Kind::Preprocessor => &[],
-            Kind::Initializer => &["preprocess", "words"],
-            Kind::Refiner => &["preprocess", "words", "handover"],
-        };
-        let schema = plugin.schema();
-        let own_keys = schema["properties"].as_object().into_iter().flat_map(|properties| properties.keys().cloned());
-        let valid_keys = own_keys.chain(stage_keys.iter().map(|&key| key.to_owned())).collect();
+        let schema = plugin.stage_schema();
+        let valid_keys = schema["properties"].as_object().into_iter().flat_map(|keys| keys.keys().cloned()).collect();
         Self {
             map,
             plugin,
@@ -160,9 +154,11 @@ impl<'de, A: MapAccess<'de>> OwnParameters<A, A::Error> {
             let key = self.map.next_key_seed(Name(known))?;
             self.seen_keys.extend(key.clone());
             match key.as_deref() {
-                Some("preprocess") => self.preprocess = Some(self.map.next_value()?),
+                Some("preprocess") if self.plugin.kind != Kind::Preprocessor => {
+                    self.preprocess = Some(self.map.next_value()?)
+                }
                 Some("words") if self.plugin.kind != Kind::Preprocessor => self.words = Some(self.map.next_value()?),
-                Some("handover") => self.handover = self.map.next_value()?,
+                Some("handover") if self.plugin.kind == Kind::Refiner => self.handover = self.map.next_value()?,
                 _ => return Ok(key),
             }
         }

@@ -32,32 +32,35 @@ impl Preprocess {
     /// Every loaded word of `spaces`, preprocessed from the raw vectors and padded to one width.
     pub fn apply(&self, spaces: &Spaces, cx: &Context) -> Result<Spaces> {
         let (source, target) = rayon::join(
-            || fit(&self.0.source, spaces.source.raw(), "source", cx),
-            || fit(&self.0.target, spaces.target.raw(), "target", cx),
+            || Self::fit(&self.0.source, spaces.source.raw(), "source", cx),
+            || Self::fit(&self.0.target, spaces.target.raw(), "target", cx),
         );
         Ok(Spaces { source: source?, target: target?, seeds: spaces.seeds.clone() }.padded())
     }
-}
 
-fn fit(steps: &[Stage<dyn Preprocessor>], mut space: Space, side: &str, cx: &Context) -> Result<Space> {
-    for (position, step) in steps.iter().enumerate() {
-        let key = format!("{side} {}", json!(steps[..=position]));
-        let known = cx.fits().lock().expect("nothing panics under this lock").get(&key).cloned();
-        let transform = match known {
-            Some(transform) => transform,
-            None => {
-                let in_stage = |cause| Error::Stage { name: step.plugin.name, cause: Box::new(cause) };
-                let fitted = step.method.fit(&space, &mut cx.for_fitting()).map_err(in_stage)?;
-                if !fitted.is_finite() || fitted.output_width(space.width()).is_none_or(|width| width == 0) {
-                    return Err(in_stage(Error::input(format!("it found no usable transform for the {side} vectors"))));
+    /// One space after `steps`, unpadded. `cx` remembers the fit by `side`, so each space needs its own name.
+    pub fn fit(steps: &[Stage<dyn Preprocessor>], mut space: Space, side: &str, cx: &Context) -> Result<Space> {
+        for (position, step) in steps.iter().enumerate() {
+            let key = format!("{side} {}", json!(steps[..=position]));
+            let known = cx.fits().lock().expect("nothing panics under this lock").get(&key).cloned();
+            let transform = match known {
+                Some(transform) => transform,
+                None => {
+                    let in_stage = |cause| Error::Stage { name: step.plugin.name, cause: Box::new(cause) };
+                    let fitted = step.method.fit(&space, &mut cx.for_fitting()).map_err(in_stage)?;
+                    if !fitted.is_finite() || fitted.output_width(space.width()).is_none_or(|width| width == 0) {
+                        return Err(in_stage(Error::input(format!(
+                            "it found no usable transform for the {side} vectors"
+                        ))));
+                    }
+                    let transform = space.transform().then(fitted);
+                    cx.fits().lock().expect("nothing panics under this lock").entry(key).or_insert(transform).clone()
                 }
-                let transform = space.transform().then(fitted);
-                cx.fits().lock().expect("nothing panics under this lock").entry(key).or_insert(transform).clone()
-            }
-        };
-        space = space.under(transform);
+            };
+            space = space.under(transform);
+        }
+        Ok(space)
     }
-    Ok(space)
 }
 
 impl Serialize for Preprocess {

@@ -1,11 +1,12 @@
 //! The plugins that are linked into the program.
 
 mod ranges;
+pub(crate) mod schema;
 mod tags;
 
 use std::{fmt, sync::Arc};
 
-use schemars::{JsonSchema, generate::SchemaSettings};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, de::DeserializeOwned, de::Error as _};
 use serde_json::{Value, json};
 pub use tags::{Strength, Tag};
@@ -71,7 +72,7 @@ pub struct Plugin {
     pub tags: &'static [Tag],
     preprocess: fn() -> Value,
     small: fn() -> Value,
-    schema: fn() -> Value,
+    schema: fn(&mut SchemaGenerator) -> Schema,
     builder: Builder,
 }
 
@@ -100,7 +101,7 @@ macro_rules! method {
                     tags: &[],
                     preprocess: || json!([]),
                     small: || json!({}),
-                    schema: schema_of::<P>,
+                    schema: P::json_schema,
                     builder: Builder::$kind(|input| {
                         parse::<P>(input).map(|(method, values)| (Arc::new(method) as Arc<dyn $kind>, values))
                     }),
@@ -152,7 +153,12 @@ impl Plugin {
 
     /// The plugin of this kind and name, or a message that names the nearest.
     pub fn find(kind: Kind, name: &str) -> Result<&'static Self, String> {
-        let (of_kind, others): (Vec<_>, Vec<_>) = Self::all().into_iter().partition(|plugin| plugin.kind == kind);
+        let (of_kind, others): (Vec<&Self>, Vec<_>) = Self::all().into_iter().partition(|plugin| plugin.kind == kind);
+        if of_kind.iter().filter(|plugin| plugin.name == name).count() > 1 {
+            return Err(format!(
+                "several {kind}s in this program are named `{name}`; register yours under another name"
+            ));
+        }
         let named = |plugins: &[&'static Self]| plugins.iter().copied().find(|plugin| plugin.name == name);
         named(&of_kind).ok_or_else(|| {
             match (named(&others), nearest_name(name, of_kind.iter().map(|plugin| plugin.name))) {
@@ -179,7 +185,11 @@ impl Plugin {
 
     /// The JSON Schema of the plugin's own parameters, with their defaults and descriptions.
     pub fn schema(&self) -> Value {
-        (self.schema)()
+        schema::inlined(self.schema)
+    }
+
+    pub(crate) fn schema_in(&self, generator: &mut SchemaGenerator) -> Schema {
+        (self.schema)(generator)
     }
 }
 
@@ -189,17 +199,12 @@ impl fmt::Debug for Plugin {
     }
 }
 
-fn schema_of<P: Parameters>() -> Value {
-    let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
-    settings.into_generator().into_root_schema_for::<P>().to_value()
-}
-
 fn parse<P: Parameters>(input: &mut dyn erased_serde::Deserializer) -> Result<(P, Value), erased_serde::Error> {
     let method: P = erased_serde::deserialize(input)?;
     // Through text, so that an f32 of 0.1 is not widened to 0.10000000149.
     let values = serde_json::to_string(&method)
         .and_then(|text| serde_json::from_str(&text))
         .map_err(erased_serde::Error::custom)?;
-    ranges::check(&values, &schema_of::<P>()).map_err(erased_serde::Error::custom)?;
+    ranges::check(&values, &schema::inlined(P::json_schema)).map_err(erased_serde::Error::custom)?;
     Ok((method, values))
 }

@@ -1,5 +1,6 @@
 mod alignment;
 mod confidence;
+mod cosines;
 mod measure;
 mod parse;
 mod path;

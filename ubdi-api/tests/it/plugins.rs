@@ -55,3 +55,15 @@ impl Refiner for Echo {
         self.inner.iter().try_fold(start, |alignment, stage| stage.run(spaces, alignment, cx))
     }
 }
+
+/// Returns the map that it is given, and no dictionary.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+struct MapOnly {}
+
+register!(Plugin::refiner::<MapOnly>("map-only", "For tests"));
+
+impl Refiner for MapOnly {
+    fn refine(&self, spaces: &Spaces, start: Alignment, _: &mut Context) -> Result<Alignment> {
+        Ok(Alignment::from_map(spaces, start.rotation(spaces)))
+    }
+}

@@ -1,6 +1,6 @@
 use std::sync::{Arc, Mutex};
 
-use ubdi_api::{Event, Interrupt, Pipeline, Settings, Stage, Value, prelude::*};
+use ubdi_api::{Checkpoint, Event, Interrupt, Pipeline, Settings, Stage, Value, prelude::*};
 use ubdi_datasets::synthetic::Synthetic;
 
 use crate::{assert_close, space, stream};
@@ -76,4 +76,34 @@ fn parallel_jobs_draw_their_own_numbers_at_any_thread_count() {
     };
     assert_eq!(draws(0, 1), draws(0, 3));
     assert_eq!(std::collections::BTreeSet::from_iter([draws(0, 1), draws(1, 1)].concat()).len(), 14);
+}
+
+#[test]
+fn a_resumed_pipeline_runs_only_the_rest_and_draws_what_a_whole_run_would() {
+    let spaces = Synthetic { words: 20, ..Synthetic::default() }.generate().spaces;
+    let echoes =
+        |count| Pipeline::from_value(json!({ "initializer": "given", "refiners": vec!["echo"; count] })).unwrap();
+    let draws = |cx: &Context| Vec::from_iter(cx.reports().iter().map(|report| report.notes.get("draw").cloned()));
+    let whole = &mut Context::seeded(7);
+    let expected = echoes(3).run(&spaces, whole).unwrap();
+
+    let mut checkpoints = Vec::new();
+    echoes(1).resume(&spaces, None, &mut Context::seeded(7), |reached| checkpoints.push(reached.clone())).unwrap();
+    assert_eq!(Vec::from_iter(checkpoints.iter().map(Checkpoint::stages)), [1, 2]);
+    for from in checkpoints {
+        let (done, cx) = (from.stages(), &mut Context::seeded(7));
+        assert_eq!(echoes(3).resume(&spaces, Some(from), cx, |_| {}).unwrap(), expected);
+        assert_eq!(draws(cx), draws(whole)[done..]);
+    }
+}
+
+#[test]
+fn pinned_pairs_outlive_a_refiner_that_gives_only_a_map() {
+    let pair = Synthetic::default().generate();
+    let pinned: Dictionary = pair.truth.pairs()[..40].iter().map(|&pair| Pair { pinned: true, ..pair }).collect();
+    let spaces = pair.spaces.clone().with_seeds(Some(pinned.clone()));
+    let pipeline = json!({ "initializer": "given", "refiners": ["map-only"] });
+    let found = run(pipeline, &spaces, &mut Context::seeded(0)).unwrap();
+    assert_eq!(found.pinned(), pinned);
+    assert!(found.dictionary(&spaces).len() > pinned.len(), "the pairs that the map induces cross too");
 }
