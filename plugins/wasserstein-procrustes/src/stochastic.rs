@@ -60,14 +60,19 @@ impl Refiner for WassersteinProcrustes {
         let sinkhorn =
             Sinkhorn { epsilon: self.epsilon, tolerance: self.sinkhorn_tolerance, max_rounds: self.sinkhorn_rounds };
         let mut map = start.rotation(spaces).polar();
+        // A pinned pair is matched in every step, and weighs against the words as one of them would.
+        let (pinned, words) = (start.pinned(), x.rows().min(y.rows()));
+        let pull = (!pinned.is_empty()).then(|| pinned.cross_covariance(spaces));
         cx.expect_rounds(self.schedule().map(|(_, steps)| steps).sum());
         for batch in self.schedule().flat_map(|(batch, steps)| std::iter::repeat_n(batch, steps)) {
             if !cx.next_round() {
                 break;
             }
-            let batch = batch.min(x.rows()).min(y.rows());
-            let [x, y] = [x, y].map(|side| side.gather(&random::sample(side.rows(), batch, cx.random())));
-            let gradient = Self::gradient(&sinkhorn, &x, &y, &map);
+            let [x, y] = [x, y].map(|side| side.gather(&random::sample(side.rows(), batch.min(words), cx.random())));
+            let mut gradient = Self::gradient(&sinkhorn, &x, &y, &map);
+            if let Some(pull) = &pull {
+                gradient = gradient.add_scaled(-1.0 / words as f32, pull);
+            }
             cx.objective(-gradient.inner(&map));
             map = map.add_scaled(-self.learning_rate, &gradient).polar();
         }

@@ -98,3 +98,18 @@ fn with_whole_batches_a_start_near_the_rotation_ends_at_it_and_stays_orthogonal(
     assert!(map.transposed_matmul(&map).max_difference(&Matrix::identity(16)) < 1e-5);
     assert!(map.max_difference(&pair.rotation) < 0.01, "{}", map.max_difference(&pair.rotation));
 }
+
+#[test]
+fn pinned_pairs_pull_a_lost_map_to_the_rotation() {
+    let pair = Synthetic { words: 300, ..Synthetic::default() }.generate();
+    let spaces = pair.spaces.map(|space| space.then(Step::Subtract(space.mean()))).unit();
+    let lost = random::orthogonal(16, &mut random::Stream::seed_from_u64(3));
+    let method = WassersteinProcrustes { epochs: 1, steps: 24, ..WassersteinProcrustes::default() };
+    let accuracy = |pinned: bool| {
+        let known = pair.truth.pairs()[..40].iter().map(|&pair| Pair { weight: 4.0, pinned, ..pair });
+        let start = Alignment::from_map(&spaces, lost.clone()).with_dictionary(known.collect());
+        pair.accuracy(&method.refine(&spaces, start, &mut Context::seeded(0)).unwrap())
+    };
+    let (free, pinned) = (accuracy(false), accuracy(true));
+    assert!(free < 0.2 && pinned > 0.9, "{free} without pins, {pinned} with them");
+}
