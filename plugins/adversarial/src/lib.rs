@@ -1,8 +1,8 @@
 //! What the gradient-trained plugins share: one training loop, the game between a map and a
 //! critic, the critic's network, the optimisers and the common losses.
 //!
-//! A GAN plugin declares its [`parameters!`], states its [`Rules`], and calls
-//! [`Training::initialize`]. Gradients are written by hand on Burn tensors, since at these batch
+//! A GAN plugin declares its [`parameters!`], registers them as a [`plugin`], states its [`Rules`],
+//! and calls [`Training::initialize`]. Gradients are written by hand on Burn tensors, since at these batch
 //! sizes an autodiff graph costs as much as the arithmetic. All randomness comes from the
 //! caller's stream.
 
@@ -26,4 +26,4 @@ pub use gradient::Gradient;
 pub use network::{Activation, Network, Pass};
 pub use noise::Noise;
 pub use optimizer::{Descent, Optimizer, orthogonalize};
-pub use parameters::{Start, Training};
+pub use parameters::{Start, Training, plugin};

@@ -1,6 +1,6 @@
-use ubdi_api::prelude::*;
+use ubdi_api::{Parameters, prelude::*};
 
-use crate::{Epochs, Noise};
+use crate::{Epochs, Noise, Optimizer, Sampling};
 
 /// Where the map starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -13,9 +13,51 @@ pub enum Start {
 
 /// Declares a GAN's parameters: its own fields, followed by those of [`Training`].
 ///
-/// Serde's `flatten` would lose the line of a bad key, and give all GANs the same defaults.
+/// If each own field has `= default`, and `..training` follows the struct, it implements `Default`
+/// too. Serde's `flatten` would lose the line of a bad key, and give all GANs the same defaults.
 #[macro_export]
 macro_rules! parameters {
+    (
+        $(#[$attribute:meta])*
+        pub struct $name:ident { $($(#[$about:meta])* pub $field:ident: $type:ty = $default:expr,)* }
+        ..$training:expr
+    ) => {
+        $crate::parameters! {
+            $(#[$attribute])*
+            #[serde(default)]
+            pub struct $name { $($(#[$about])* pub $field: $type,)* }
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                let training: $crate::Training = $training;
+                $crate::parameters!(@from training, $name { $($field: $default,)* })
+            }
+        }
+    };
+    (@from $all:ident, $name:ident { $($own:tt)* }) => {
+        $name {
+            $($own)*
+            hidden: $all.hidden.clone(),
+            leak: $all.leak,
+            input_dropout: $all.input_dropout,
+            dropout: $all.dropout,
+            start: $all.start,
+            max_rank: $all.max_rank,
+            sampling: $all.sampling,
+            batch: $all.batch,
+            critic_steps: $all.critic_steps,
+            optimizer: $all.optimizer,
+            betas: $all.betas,
+            critic_rate: $all.critic_rate,
+            map_rate: $all.map_rate,
+            decay: $all.decay,
+            shrink: $all.shrink,
+            orthogonality: $all.orthogonality,
+            epochs: $all.epochs,
+            steps: $all.steps,
+        }
+    };
     ($(#[$attribute:meta])* pub struct $name:ident { $($own:tt)* }) => {
         #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
         $(#[$attribute])*
@@ -78,26 +120,7 @@ macro_rules! parameters {
 
         impl From<&$name> for $crate::Training {
             fn from(all: &$name) -> Self {
-                Self {
-                    hidden: all.hidden.clone(),
-                    leak: all.leak,
-                    input_dropout: all.input_dropout,
-                    dropout: all.dropout,
-                    start: all.start,
-                    max_rank: all.max_rank,
-                    sampling: all.sampling,
-                    batch: all.batch,
-                    critic_steps: all.critic_steps,
-                    optimizer: all.optimizer,
-                    betas: all.betas,
-                    critic_rate: all.critic_rate,
-                    map_rate: all.map_rate,
-                    decay: all.decay,
-                    shrink: all.shrink,
-                    orthogonality: all.orthogonality,
-                    epochs: all.epochs,
-                    steps: all.steps,
-                }
+                $crate::parameters!(@from all, Self {})
             }
         }
     };
@@ -108,6 +131,32 @@ parameters! {
     pub struct Training {}
 }
 
+/// MUSE's settings, with a narrower critic and fewer steps.
+impl Default for Training {
+    fn default() -> Self {
+        Self {
+            hidden: vec![256, 256],
+            leak: 0.2,
+            input_dropout: 0.1,
+            dropout: 0.0,
+            start: Start::Identity,
+            max_rank: 75_000,
+            sampling: Sampling::Uniform,
+            batch: 32,
+            critic_steps: 5,
+            optimizer: Optimizer::Sgd,
+            betas: [0.9, 0.999],
+            critic_rate: 0.1,
+            map_rate: 0.1,
+            decay: 0.98,
+            shrink: 0.5,
+            orthogonality: 0.001,
+            epochs: 5,
+            steps: 3000,
+        }
+    }
+}
+
 impl Training {
     pub fn noise(&self) -> Noise {
         Noise::Dropout { input: self.input_dropout, hidden: self.dropout }
@@ -116,4 +165,13 @@ impl Training {
     pub fn length(&self) -> Epochs {
         Epochs { count: self.epochs, steps: self.steps }
     }
+}
+
+/// A GAN's entry for the registry. It starts from the axes as they lie, and succeeds for some seeds only.
+pub const fn plugin<P: Initializer + Parameters>(name: &'static str, summary: &'static str) -> Plugin {
+    Plugin::initializer::<P>(name, summary)
+        .preprocess(ubdi_normalize::center_rescale)
+        .words(20_000)
+        .strength(Strength::RecoversInBestOfSeveral)
+        .tags(&[Tag::Stochastic, Tag::DependsOnAxes])
 }

@@ -1,79 +1,85 @@
-//! The pipelines that compete, and their variants.
+//! The pipelines that compete.
 
-use std::{collections::BTreeMap, num::NonZeroU16};
+use std::num::NonZeroU16;
 
 use serde::de::DeserializeOwned;
-use ubdi_api::{Effort, RowKind, Stage, Value, prelude::*, set_path};
+use ubdi_api::{Effort, RowKind, Stage, prelude::*};
 
-/// The most variants that `vary` may make.
-const MAX_VARIANTS: usize = 10_000;
-
-pub trait Candidate: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static {
+pub trait Candidate: Terms + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// What it continues from.
     type Start: Sync;
 
     /// The candidate of a bare `best-of`.
     fn plain() -> Self;
-    fn effort(&self) -> Option<Effort>;
-    fn rows(&self) -> Option<RowKind>;
-    fn restarts(&self) -> Option<NonZeroU16>;
     fn plugins(&self) -> Vec<&'static Plugin>;
     fn run(&self, spaces: &Spaces, start: &Self::Start, cx: &mut Context) -> Result<Alignment>;
     /// The start without what it may know of the source words for which `hidden` holds.
     fn hide(start: &Self::Start, spaces: &Spaces, hidden: &dyn Fn(&Pair) -> bool) -> Self::Start;
+
+    fn can_run(&self, spaces: &Spaces, effort: Effort) -> bool {
+        let lacks_seeds = spaces.seeds.is_none() && self.plugins().iter().any(|plugin| plugin.has(Tag::NeedsSeeds));
+        !lacks_seeds && self.suits(spaces.row_kind(), effort)
+    }
 }
 
-/// A candidate where `best-of` is the initializer.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Fresh {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    effort: Option<Effort>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    rows: Option<RowKind>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    restarts: Option<NonZeroU16>,
-    initializer: Stage<dyn Initializer>,
-    #[serde(default)]
-    refiners: Vec<Stage<dyn Refiner>>,
+/// When a candidate runs, and how often.
+pub trait Terms {
+    fn suits(&self, rows: RowKind, effort: Effort) -> bool;
+    fn restarts(&self) -> Option<usize>;
 }
 
-/// A candidate where `best-of` is a refiner. With no refiners it is the incoming alignment.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Continued {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    effort: Option<Effort>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    rows: Option<RowKind>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    restarts: Option<NonZeroU16>,
-    refiners: Vec<Stage<dyn Refiner>>,
+/// Puts the keys of [`Terms`] before a struct's own. Serde's `flatten` would lose the line of a bad key.
+macro_rules! with_terms {
+    ($(#[$attribute:meta])* pub struct $name:ident { $($own:tt)* }) => {
+        $(#[$attribute])*
+        #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            /// Skip it in a run with less effort than this.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            effort: Option<Effort>,
+            /// Skip it on the other kind of rows.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            rows: Option<RowKind>,
+            /// How many seeds it runs with.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            restarts: Option<NonZeroU16>,
+            $($own)*
+        }
+
+        impl Terms for $name {
+            fn suits(&self, rows: RowKind, effort: Effort) -> bool {
+                self.rows.is_none_or(|own| own == rows) && self.effort.is_none_or(|least| least <= effort)
+            }
+
+            fn restarts(&self) -> Option<usize> {
+                self.restarts.map(|restarts| restarts.get().into())
+            }
+        }
+    };
+}
+
+with_terms! {
+    /// A candidate where `best-of` is the initializer.
+    pub struct Fresh {
+        initializer: Stage<dyn Initializer>,
+        #[serde(default)]
+        refiners: Vec<Stage<dyn Refiner>>,
+    }
+}
+
+with_terms! {
+    /// A candidate where `best-of` is a refiner. With no refiners it is the incoming alignment.
+    pub struct Continued {
+        refiners: Vec<Stage<dyn Refiner>>,
+    }
 }
 
 impl Candidate for Fresh {
     type Start = ();
 
     fn plain() -> Self {
-        Self {
-            effort: None,
-            rows: None,
-            restarts: None,
-            initializer: Stage::from_value(json!("vecmap")).expect("`vecmap` is linked"),
-            refiners: Vec::new(),
-        }
-    }
-
-    fn effort(&self) -> Option<Effort> {
-        self.effort
-    }
-
-    fn rows(&self) -> Option<RowKind> {
-        self.rows
-    }
-
-    fn restarts(&self) -> Option<NonZeroU16> {
-        self.restarts
+        Self::deserialize(json!({ "initializer": "vecmap" })).expect("`vecmap` is linked")
     }
 
     fn plugins(&self) -> Vec<&'static Plugin> {
@@ -91,24 +97,7 @@ impl Candidate for Continued {
     type Start = Alignment;
 
     fn plain() -> Self {
-        Self {
-            effort: None,
-            rows: None,
-            restarts: None,
-            refiners: vec![Stage::from_value(json!("procrustes")).expect("`procrustes` is linked")],
-        }
-    }
-
-    fn effort(&self) -> Option<Effort> {
-        self.effort
-    }
-
-    fn rows(&self) -> Option<RowKind> {
-        self.rows
-    }
-
-    fn restarts(&self) -> Option<NonZeroU16> {
-        self.restarts
+        Self::deserialize(json!({ "refiners": ["procrustes"] })).expect("`procrustes` is linked")
     }
 
     fn plugins(&self) -> Vec<&'static Plugin> {
@@ -127,36 +116,4 @@ impl Candidate for Continued {
         Alignment::from_dictionary(start.dictionary(spaces).filter(|pair| !hidden(pair)))
             .with_provenance(start.provenance())
     }
-}
-
-/// A candidate with one value for each varied path.
-pub struct Variant<C> {
-    pub candidate: C,
-    /// The candidate's position in the list.
-    pub position: usize,
-    pub values: BTreeMap<String, Value>,
-}
-
-pub fn variants<C: Candidate>(candidates: &[C], vary: &BTreeMap<String, Vec<Value>>) -> Result<Vec<Variant<C>>> {
-    let count = vary.values().fold(candidates.len(), |count, values| count.saturating_mul(values.len()));
-    if count > MAX_VARIANTS || vary.values().any(Vec::is_empty) {
-        return Err(Error::config(format!("`vary` must make from 1 to {MAX_VARIANTS} variants, not {count}")));
-    }
-    let mut combinations = vec![BTreeMap::new()];
-    for (path, values) in vary {
-        let with = |chosen: &BTreeMap<String, Value>, value: &Value| {
-            chosen.clone().into_iter().chain([(path.clone(), value.clone())]).collect()
-        };
-        combinations = combinations.iter().flat_map(|chosen| values.iter().map(|value| with(chosen, value))).collect();
-    }
-    let variant = |(position, values): (usize, &BTreeMap<String, Value>)| {
-        let mut written = json!(candidates[position]);
-        values.iter().try_for_each(|(path, value)| set_path(&mut written, path, value))?;
-        let candidate = C::deserialize(written).map_err(|cause| Error::config(format!("under `vary`: {cause}")))?;
-        Ok(Variant { candidate, position, values: values.clone() })
-    };
-    (0..candidates.len())
-        .flat_map(|position| combinations.iter().map(move |values| (position, values)))
-        .map(variant)
-        .collect()
 }

@@ -4,50 +4,54 @@
 mod candidate;
 mod choice;
 mod confirmation;
+mod held_out;
+mod trial;
+mod variant;
 
 use std::collections::BTreeMap;
 
-pub use candidate::{Candidate, Continued, Fresh};
 use serde::{Deserializer, Serializer, de::Error as _};
 use ubdi_api::{Value, prelude::*};
 use ubdi_procrustes as _;
 use ubdi_vecmap_init as _;
 
+use crate::candidate::{Candidate, Continued, Fresh};
+
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", default, deny_unknown_fields, bound = "C: Candidate")]
 #[schemars(bound = "C: Candidate")]
-pub struct BestOf<C> {
+struct BestOf<C> {
     /// The pipelines to try. One that needs seed pairs is skipped where there are none, one with
     /// an `effort` in a run with less, and one with `rows` (`words` or `sentences`) on the other kind.
     #[schemars(length(min = 1))]
-    pub candidates: Vec<C>,
+    candidates: Vec<C>,
     /// How many seeds each candidate runs with, unless it has `restarts` of its own.
     #[schemars(range(min = 1, max = 10_000))]
-    pub restarts: usize,
+    restarts: usize,
     /// Paths as for `--set`, each with the values to try in every candidate. All combinations run.
-    pub vary: BTreeMap<String, Vec<Value>>,
+    vary: BTreeMap<String, Vec<Value>>,
     /// What chooses: the unsupervised criterion in this stage's spaces, or a fifth of the seed
     /// pairs, held out; the winner then runs again with all of them.
-    pub by: By,
+    by: By,
     /// With `aligned`, try the candidates in order and stop at the first whose verdict is that, or
     /// once the best is `unsure` and a second has found the same translations.
-    pub until: Option<Until>,
+    until: Option<Until>,
     /// Further searches, run in turn until one finds the winner's map. If none does,
     /// the run is no more than `unsure`. A winner that learned from seed pairs needs none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub confirm: Vec<Fresh>,
+    confirm: Vec<Fresh>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum By {
+enum By {
     Criterion,
     HeldOut,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Until {
+enum Until {
     Aligned,
 }
 
@@ -108,7 +112,7 @@ impl<C: Candidate> Serialize for BestOf<C> {
 impl<'de, C: Candidate> Deserialize<'de> for BestOf<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let best_of = Self::deserialize(deserializer)?;
-        candidate::variants(&best_of.candidates, &best_of.vary).map_err(D::Error::custom)?;
+        variant::variants(&best_of.candidates, &best_of.vary).map_err(D::Error::custom)?;
         Ok(best_of)
     }
 }

@@ -149,3 +149,24 @@ fn an_unsure_result_that_is_found_twice_ends_the_search() {
     };
     assert_eq!([tried([1, 1, 2, 3]), tried([1, 2, 3, 4])], [2, 4]);
 }
+
+/// Sends every word to nearly one point, so that all cosines are close to 1.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+struct Collapsed {}
+
+register!(Plugin::initializer::<Collapsed>("collapsed", ""));
+
+impl Initializer for Collapsed {
+    fn initialize(&self, spaces: &Spaces, _: &mut Context) -> Result<Alignment> {
+        let far_away = Step::Subtract(vec![1000.0; spaces.source.width()]);
+        Ok(Alignment::from_maps(spaces, far_away.clone(), far_away))
+    }
+}
+
+#[test]
+fn a_map_that_collapses_the_spaces_gets_no_credit_for_its_cosines() {
+    let (_, report) =
+        choose(json!({ "candidates": [{ "initializer": "collapsed" }, turned(0)] }), Effort::Normal).unwrap();
+    assert!(trials(&report)[0]["score"].as_f64().unwrap() < 0.9, "{:?}", trials(&report));
+    assert_eq!(report.notes["winner"], 1);
+}

@@ -3,9 +3,12 @@
 //! Each start is grown by cheap self-learning. Then the members breed: the sum of a few members'
 //! maps starts a new one. What they agree on is mostly right, and their errors cancel.
 
+use std::collections::BTreeSet;
+
 use ubdi_api::{
     Provenance, Stage,
     kernels::{Search, random::Stream, vector},
+    measure::{map_agreement, mean_best_cosine},
     prelude::*,
 };
 use ubdi_sdi as _;
@@ -15,25 +18,25 @@ const WORDS: usize = 4000;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Consensus {
+struct Consensus {
     /// What makes the first members. Those that depend on the seed take turns to fill the
     /// population; each other one runs once. One that cannot work on these spaces is left out.
     #[schemars(length(min = 1))]
-    pub starts: Vec<Stage<dyn Initializer>>,
+    starts: Vec<Stage<dyn Initializer>>,
     /// What turns a start into a member.
-    pub grow: Vec<Stage<dyn Refiner>>,
+    grow: Vec<Stage<dyn Refiner>>,
     /// How many members there are.
     #[schemars(range(min = 2, max = 10_000))]
-    pub population: usize,
+    population: usize,
     /// The most times that they breed.
-    pub generations: usize,
+    generations: usize,
     /// How many members' maps are summed into a new start.
     #[schemars(range(min = 1))]
-    pub parents: usize,
+    parents: usize,
     /// Stop when the better half of the members agree with the best this well: the mean cosine
     /// between their images of a word.
     #[schemars(range(min = 0, max = 1))]
-    pub agreement: f64,
+    agreement: f64,
 }
 
 impl Default for Consensus {
@@ -104,15 +107,17 @@ impl Consensus {
                 .then(|| start.run(spaces, cx).and_then(|start| self.grown(spaces, start, cx)))
         });
         let (mut members, mut errors) = (Vec::new(), Vec::new());
-        outcomes
-            .into_iter()
-            .flatten()
-            .for_each(|outcome| outcome.map_or_else(|error| errors.push(error), |member| members.push(member)));
+        for outcome in outcomes.into_iter().flatten() {
+            match outcome {
+                Ok(member) => members.push(member),
+                Err(error) => errors.push(error),
+            }
+        }
         if members.is_empty() {
             return Err(errors.swap_remove(0));
         }
         if !errors.is_empty() {
-            cx.note("left_out", errors.iter().map(Error::to_string).collect::<std::collections::BTreeSet<_>>());
+            cx.note("left_out", errors.iter().map(Error::to_string).collect::<BTreeSet<_>>());
         }
         Ok(members)
     }
@@ -122,7 +127,7 @@ impl Consensus {
         let map = alignment.rotation(spaces);
         let (forward, backward) =
             Search::new(&spaces.source.vectors().matmul(&map), spaces.target.vectors()).two_way(1);
-        let fitness = (vector::mean(forward.mean_scores()) + vector::mean(backward.mean_scores())) / 2.0;
+        let fitness = mean_best_cosine(Sides::new(&forward.mean_scores(), &backward.mean_scores()), Direction::Union);
         Ok(Member { alignment, map, fitness })
     }
 
@@ -145,8 +150,6 @@ impl Consensus {
 
 /// The mean cosine between a word's images under the best map and under each of the better half.
 fn agreement(second_moment: &Matrix, members: &[Member]) -> f64 {
-    let weighted_best = second_moment.matmul(&members[0].map);
-    let whole = weighted_best.inner(&members[0].map).max(1e-30);
     let others = members.iter().take(members.len().div_ceil(2).max(2)).skip(1);
-    vector::mean(others.map(|member| (weighted_best.inner(&member.map) / whole) as f32))
+    vector::mean(others.map(|member| map_agreement(second_moment, &members[0].map, &member.map) as f32))
 }

@@ -13,36 +13,36 @@ use ubdi_reweight::Reweight;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Contrastive {
+struct Contrastive {
     /// How often to build a dictionary, solve for the maps and train them.
     #[schemars(range(min = 1))]
-    pub rounds: usize,
+    rounds: usize,
     /// Steps of gradient descent in each round.
     #[schemars(range(min = 1))]
-    pub steps: usize,
+    steps: usize,
     /// The step size at the start of each round.
     #[schemars(extend("exclusiveMinimum" = 0))]
-    pub learning_rate: f32,
+    learning_rate: f32,
     /// What the step size is multiplied by after each step.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
-    pub decay: f32,
+    decay: f32,
     /// The norm to which the joint gradient of the two maps is clipped.
     #[schemars(extend("exclusiveMinimum" = 0))]
-    pub max_gradient: f32,
+    max_gradient: f32,
     /// How many wrong neighbours each word of a pair is pushed from.
     #[schemars(range(min = 1))]
-    pub negatives: usize,
+    negatives: usize,
     /// Those neighbours come from this many of the most frequent words.
     #[schemars(range(min = 1))]
-    pub negative_words: usize,
+    negative_words: usize,
     /// How many pairs to mine in each direction.
     #[schemars(range(min = 1))]
-    pub mined_pairs: usize,
+    mined_pairs: usize,
     /// Translations are mined for this many of the most frequent words.
     #[schemars(range(min = 1))]
-    pub mining_words: usize,
+    mining_words: usize,
     /// Where there are seed pairs, train on them alone; mined pairs then only give the starting maps.
-    pub train_on_seeds: bool,
+    train_on_seeds: bool,
 }
 
 impl Default for Contrastive {

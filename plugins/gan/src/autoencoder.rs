@@ -1,8 +1,7 @@
 //! Barone's adversarial autoencoder: the map fools a discriminator while its transpose undoes it.
 
 use ubdi_adversarial::{
-    Gradient, Network, Noise, Optimizer, Rules, Sampling, Start, Training, Turn, Variant, cosine, entrywise,
-    parameters,
+    Gradient, Network, Noise, Optimizer, Rules, Start, Training, Turn, Variant, cosine, entrywise, parameters,
     tensor::{Entry, Tensor, mean, rows, runs, stack},
 };
 use ubdi_api::{kernels::random::Stream, prelude::*};
@@ -10,59 +9,41 @@ use ubdi_api::{kernels::random::Stream, prelude::*};
 use crate::cross_entropy;
 
 parameters! {
-    #[serde(default)]
     pub struct AutoencoderGan {
         /// The weight of the cosine distance between a word and its round trip.
         #[schemars(range(min = 0))]
-        pub reconstruction: f32,
+        pub reconstruction: f32 = 1.0,
         /// The weight of the cosine distance between a mapped word and a random target word.
         #[schemars(range(min = 0))]
-        pub pairing: f32,
+        pub pairing: f32 = 1.0,
         /// The map ignores the discriminator while its running accuracy is below this.
         #[schemars(range(min = 0, max = 1))]
-        pub min_accuracy: f32,
+        pub min_accuracy: f32 = 0.51,
         /// The discriminator rests while its running accuracy is above this.
         #[schemars(range(min = 0, max = 1))]
-        pub max_accuracy: f32,
+        pub max_accuracy: f32 = 0.99,
     }
-}
-
-impl Default for AutoencoderGan {
-    fn default() -> Self {
-        Self {
-            reconstruction: 1.0,
-            pairing: 1.0,
-            min_accuracy: 0.51,
-            max_accuracy: 0.99,
-            hidden: vec![240, 240],
-            leak: 0.2,
-            input_dropout: 0.1,
-            dropout: 0.0,
-            start: Start::Random,
-            max_rank: 75_000,
-            sampling: Sampling::Uniform,
-            batch: 128,
-            critic_steps: 1,
-            optimizer: Optimizer::Adam,
-            betas: [0.5, 0.9],
-            critic_rate: 0.002,
-            map_rate: 0.003,
-            decay: 1.0,
-            shrink: 1.0,
-            orthogonality: 0.0,
-            epochs: 10,
-            steps: 1000,
-        }
+    ..Training {
+        hidden: vec![240, 240],
+        start: Start::Random,
+        batch: 128,
+        critic_steps: 1,
+        optimizer: Optimizer::Adam,
+        betas: [0.5, 0.9],
+        critic_rate: 0.002,
+        map_rate: 0.003,
+        decay: 1.0,
+        shrink: 1.0,
+        orthogonality: 0.0,
+        epochs: 10,
+        steps: 1000,
+        ..Training::default()
     }
 }
 
 register!(
-    Plugin::initializer::<AutoencoderGan>("autoencoder-gan", "A GAN whose map must also be undone by its transpose")
+    ubdi_adversarial::plugin::<AutoencoderGan>("autoencoder-gan", "A GAN whose map must also be undone by its transpose")
         .paper("Barone 2016, Towards cross-lingual distributed representations without parallel text trained with adversarial autoencoders")
-        .preprocess(ubdi_normalize::center_rescale)
-        .words(20_000)
-        .strength(Strength::RecoversInBestOfSeveral)
-        .tags(&[Tag::Stochastic, Tag::DependsOnAxes])
         .small(|| {
             json!({
                 "hidden": [32], "batch": 64, "critic-steps": 1, "epochs": 16, "steps": 300, "shrink": 1,

@@ -1,7 +1,7 @@
 //! MUSE's GAN: a nearly orthogonal map learns to have its words taken for the target's.
 
 use ubdi_adversarial::{
-    Gradient, Network, Noise, Optimizer, Rules, Sampling, Start, Training, Turn, Variant, parameters,
+    Gradient, Network, Noise, Rules, Training, Turn, Variant, parameters,
     tensor::{Tensor, stack},
 };
 use ubdi_api::{kernels::random::Stream, prelude::*};
@@ -9,47 +9,17 @@ use ubdi_api::{kernels::random::Stream, prelude::*};
 use crate::cross_entropy;
 
 parameters! {
-    #[serde(default)]
     pub struct Gan {
         /// How far the discriminator's labels lie from 0 and 1.
         #[schemars(range(min = 0), extend("exclusiveMaximum" = 0.5))]
-        pub smoothing: f32,
+        pub smoothing: f32 = 0.1,
     }
-}
-
-impl Default for Gan {
-    fn default() -> Self {
-        Self {
-            smoothing: 0.1,
-            hidden: vec![256, 256],
-            leak: 0.2,
-            input_dropout: 0.1,
-            dropout: 0.0,
-            start: Start::Identity,
-            max_rank: 75_000,
-            sampling: Sampling::Uniform,
-            batch: 32,
-            critic_steps: 5,
-            optimizer: Optimizer::Sgd,
-            betas: [0.9, 0.999],
-            critic_rate: 0.1,
-            map_rate: 0.1,
-            decay: 0.98,
-            shrink: 0.5,
-            orthogonality: 0.001,
-            epochs: 5,
-            steps: 3000,
-        }
-    }
+    ..Training::default()
 }
 
 register!(
-    Plugin::initializer::<Gan>("gan", "MUSE's GAN: a nearly orthogonal map learns to fool a discriminator")
+    ubdi_adversarial::plugin::<Gan>("gan", "MUSE's GAN: a nearly orthogonal map learns to fool a discriminator")
         .paper("Conneau et al. 2018, Word translation without parallel data")
-        .preprocess(ubdi_normalize::center_rescale)
-        .words(20_000)
-        .strength(Strength::RecoversInBestOfSeveral)
-        .tags(&[Tag::Stochastic, Tag::DependsOnAxes])
         .small(|| {
             json!({
                 "hidden": [32], "batch": 64, "critic-steps": 2, "epochs": 16, "steps": 300, "shrink": 1,

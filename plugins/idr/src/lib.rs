@@ -3,7 +3,6 @@
 
 mod reducer;
 
-pub use reducer::Reducer;
 use ubdi_api::{
     Stage,
     kernels::{CSLS_NEIGHBOURS, Csls},
@@ -12,25 +11,27 @@ use ubdi_api::{
 // The default stages.
 use {ubdi_reweight as _, ubdi_sdi as _};
 
+use crate::reducer::Reducer;
+
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Idr {
+struct Idr {
     /// The first width. It doubles until no axes are left.
     #[schemars(range(min = 1))]
-    pub start: usize,
+    start: usize,
     /// The last width, to see the result part of the way; all the axes if unset.
     #[schemars(range(min = 1))]
-    pub stop: Option<usize>,
+    stop: Option<usize>,
     /// The preprocessor that narrows each space: any that takes a `width`, which is set for it.
-    pub reduce: Reducer,
+    reduce: Reducer,
     /// The refiners to run at each width. The `preprocess` of each follows the reduction.
     #[schemars(length(min = 1))]
-    pub stages: Vec<Stage<dyn Refiner>>,
+    stages: Vec<Stage<dyn Refiner>>,
     /// How many of the most frequent words take their translations on to the next width.
     #[schemars(range(min = 1))]
-    pub carry: usize,
+    carry: usize,
     /// Which matches make the carried dictionary.
-    pub direction: Direction,
+    direction: Direction,
 }
 
 impl Default for Idr {

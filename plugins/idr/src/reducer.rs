@@ -27,12 +27,12 @@ impl Default for Reducer {
 
 impl Reducer {
     /// The most axes that it leaves of the wider space.
-    pub(crate) fn widest(&self, spaces: &Spaces, cx: &Context) -> Result<usize> {
+    pub fn widest(&self, spaces: &Spaces, cx: &Context) -> Result<usize> {
         Ok(Preprocess::both(vec![self.at(spaces.source.width())?]).apply(spaces, cx)?.source.width())
     }
 
     /// `stage`, with a reduction to `width` ahead of its own preprocessors.
-    pub(crate) fn before(&self, stage: &Stage<dyn Refiner>, width: usize) -> Result<Stage<dyn Refiner>> {
+    pub fn before(&self, stage: &Stage<dyn Refiner>, width: usize) -> Result<Stage<dyn Refiner>> {
         let reduce = [self.at(width)?];
         let sides = stage.preprocess().0.as_ref().map(|own| [&reduce, own.as_slice()].concat());
         Ok(stage.clone().with_preprocess(Preprocess(sides)))

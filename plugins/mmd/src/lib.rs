@@ -14,28 +14,28 @@ use ubdi_api::{Backend, kernels::random::Stream, measure::Criterion, prelude::*}
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Mmd {
+struct Mmd {
     /// Distances are taken on this many of the target's principal axes.
     #[schemars(range(min = 1))]
-    pub axes: usize,
+    axes: usize,
     /// Words from each side in a batch.
     #[schemars(range(min = 1, max = 4096))]
-    pub batch: usize,
+    batch: usize,
     /// Adam's first learning rate.
     #[schemars(extend("exclusiveMinimum" = 0))]
-    pub rate: f32,
+    rate: f32,
     /// What the rate is multiplied by after each epoch.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
-    pub decay: f32,
+    decay: f32,
     /// How strongly each step pulls the map toward an orthogonal one: MUSE's β.
     #[schemars(range(min = 0, max = 0.5))]
-    pub orthogonality: f32,
+    orthogonality: f32,
     /// The most epochs. Training ends after the first that does not raise the criterion.
     #[schemars(range(min = 1))]
-    pub epochs: usize,
+    epochs: usize,
     /// The steps in an epoch.
     #[schemars(range(min = 1))]
-    pub steps: usize,
+    steps: usize,
 }
 
 impl Default for Mmd {

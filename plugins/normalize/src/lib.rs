@@ -14,7 +14,7 @@ pub fn center_rescale() -> Value {
 
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Unit {}
+struct Unit {}
 
 register!(Plugin::preprocessor::<Unit>("unit", "Scale each vector to unit length; a zero vector stays zero"));
 
@@ -26,7 +26,7 @@ impl Preprocessor for Unit {
 
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Center {}
+struct Center {}
 
 register!(Plugin::preprocessor::<Center>("center", "Subtract the mean of the loaded vectors"));
 
@@ -38,10 +38,10 @@ impl Preprocessor for Center {
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Rescale {
+struct Rescale {
     /// The mean length afterwards. The default suits a GAN's learning rates.
     #[schemars(extend("exclusiveMinimum" = 0))]
-    pub length: f32,
+    length: f32,
 }
 
 impl Default for Rescale {
@@ -63,7 +63,7 @@ impl Preprocessor for Rescale {
 
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Standardize {}
+struct Standardize {}
 
 register!(
     Plugin::preprocessor::<Standardize>("standardize", "Center, then divide each column by its standard deviation")
@@ -84,10 +84,10 @@ impl Preprocessor for Standardize {
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct IterativeNorm {
+struct IterativeNorm {
     /// How often to center and rescale; one round equals `[unit, center, unit]`.
     #[schemars(range(min = 1, max = 1000))]
-    pub rounds: usize,
+    rounds: usize,
 }
 
 impl Default for IterativeNorm {

@@ -15,24 +15,24 @@ const MIN_LEARNING_RATE: f32 = 1e-4;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Rcsls {
+struct Rcsls {
     /// Steps of gradient descent, counting those that are taken back.
     #[schemars(range(min = 1))]
-    pub steps: usize,
+    steps: usize,
     /// The first step size. It is halved whenever a step would raise the loss.
     #[schemars(extend("exclusiveMinimum" = 0))]
-    pub learning_rate: f32,
+    learning_rate: f32,
     /// The neighbourhood size of CSLS.
     #[schemars(range(min = 1))]
-    pub neighbours: usize,
+    neighbours: usize,
     /// The strength of the L2 penalty on the map.
     #[schemars(range(min = 0))]
-    pub weight_decay: f32,
+    weight_decay: f32,
     /// Clip the map's singular values at 1 after each step.
-    pub spectral: bool,
+    spectral: bool,
     /// Train each step on this many pairs, drawn at random. No step is then taken back.
     #[schemars(range(min = 1))]
-    pub batch: Option<usize>,
+    batch: Option<usize>,
 }
 
 impl Default for Rcsls {

@@ -7,27 +7,25 @@
 use rayon::prelude::*;
 use ubdi_api::{
     RowOrder,
-    kernels::{CSLS_NEIGHBOURS, Graph, Neighbour, Neighbourhoods, Neighbours, vector},
+    kernels::{CSLS_NEIGHBOURS, Graph, Neighbour, Neighbourhoods, Neighbours},
+    measure::{log_rank, mean_best_cosine},
     prelude::*,
 };
 
 use crate::Reweight;
 
-/// Keeps the logs of the very first ranks from standing apart.
-const RANK_OFFSET: f32 = 30.0;
-
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Polish {
+struct Polish {
     /// How many times to match the words and re-weight. All rounds share one search's shortlists.
     #[schemars(range(min = 1))]
-    pub rounds: usize,
+    rounds: usize,
     /// Which matches make each round's dictionary.
-    pub direction: Direction,
+    direction: Direction,
     /// A candidate's CSLS loses this times its log rank. Above 0.1, too few pairs may stay mutual.
     /// It is off where row order is not frequency.
     #[schemars(range(min = 0, max = 1))]
-    pub frequency_prior: f32,
+    frequency_prior: f32,
 }
 
 impl Default for Polish {
@@ -58,7 +56,7 @@ impl Refiner for Polish {
             }
             let hoods =
                 Sides::new(graph.forward(), graph.backward()).map(|lists| Neighbourhoods::of(lists, CSLS_NEIGHBOURS));
-            cx.objective(vector::mean(hoods.source.nearest.iter().chain(&hoods.target.nearest).copied()));
+            cx.objective(mean_best_cosine(hoods.as_ref().map(|side| &side.nearest[..]), Direction::Union));
             let forward = self.matches(graph.forward(), &spaces.target, &hoods.target);
             let backward = self.matches(graph.backward(), &spaces.source, &hoods.source);
             let dictionary = Dictionary::from_matches(self.direction, &forward, &backward).with(&pinned);
@@ -78,7 +76,7 @@ impl Polish {
     fn matches(&self, shortlists: &Neighbours, candidates: &Space, hoods: &Neighbourhoods) -> Vec<usize> {
         let prior = if candidates.vocabulary().order() == RowOrder::Frequency { self.frequency_prior } else { 0.0 };
         // Scores are half the CSLS.
-        let cost = |(row, hubness): (usize, &f32)| hubness + prior / 2.0 * (row as f32 + RANK_OFFSET).ln();
+        let cost = |(row, hubness): (usize, &f32)| hubness + prior / 2.0 * log_rank(row);
         let costs: Vec<f32> = hoods.penalties.iter().enumerate().map(cost).collect();
         let lowered = |near: &Neighbour| Neighbour::new(near.index(), near.score - costs[near.index()]);
         let best = |list: &[Neighbour]| list.iter().map(lowered).min_by(Neighbour::best_first).unwrap_or_default();

@@ -1,7 +1,8 @@
 //! One round's dictionary. Little changes between rounds, so most of them need no full search.
 
 use ubdi_api::{
-    kernels::{Graph, Neighbourhoods, random::Stream, vector},
+    kernels::{Graph, Neighbourhoods, random::Stream},
+    measure::mean_best_cosine,
     prelude::*,
 };
 
@@ -80,7 +81,8 @@ impl<'a> Induction<'a> {
             let forward = sampling::by_rank(search.graph.forward(), source, target, keep, stream);
             (forward, sampling::by_rank(search.graph.backward(), target, source, keep, stream))
         };
-        let objective = measured.then(|| mean_best_cosine(&search.hoods, direction));
+        let objective =
+            measured.then(|| mean_best_cosine(search.hoods.as_ref().map(|side| &side.nearest[..]), direction));
         self.last_search = Some(search);
         (Dictionary::from_matches(direction, &forward, &backward), objective)
     }
@@ -89,14 +91,5 @@ impl<'a> Induction<'a> {
     /// patience, so that a stall is never judged on one.
     fn is_due(&self, search: &FullSearch) -> bool {
         self.rounds - search.round >= self.rule.refresh.min(3 * search.round).min(self.rule.patience.div_ceil(2))
-    }
-}
-
-fn mean_best_cosine(hoods: &Sides<Neighbourhoods>, direction: Direction) -> f64 {
-    let Sides { source, target } = hoods.as_ref().map(|side| vector::mean(side.nearest.iter().copied()));
-    match direction {
-        Direction::Forward => source,
-        Direction::Backward => target,
-        Direction::Union | Direction::Intersection => (source + target) / 2.0,
     }
 }

@@ -1,7 +1,4 @@
-use ubdi_api::{RowOrder, prelude::*};
-
-/// Keeps the logs of the very first ranks, which vary most between corpora, from standing apart.
-const RANK_OFFSET: f32 = 30.0;
+use ubdi_api::{RowOrder, measure::log_rank, prelude::*};
 
 /// A cost of `strength · (log rank − log rank)²` on each pair.
 ///
@@ -18,10 +15,9 @@ impl RankPrior {
     pub fn new(strength: f32, spaces: &Spaces) -> Option<Self> {
         let by_frequency = |space: &Space| space.vocabulary().order() == RowOrder::Frequency;
         // Centring changes no cost, and leaves more of int8's range for the vectors.
-        let middle = (spaces.source.len().max(spaces.target.len()) as f32 + RANK_OFFSET).ln() - 1.5;
-        let ranks = |space: &Space| {
-            (0..space.len()).map(|row| (2.0 * strength).sqrt() * ((row as f32 + RANK_OFFSET).ln() - middle)).collect()
-        };
+        let middle = log_rank(spaces.source.len().max(spaces.target.len())) - 1.5;
+        let ranks =
+            |space: &Space| (0..space.len()).map(|row| (2.0 * strength).sqrt() * (log_rank(row) - middle)).collect();
         (strength > 0.0 && by_frequency(&spaces.source) && by_frequency(&spaces.target)).then(|| {
             let extended = |space: &Space| space.vectors().beside(&Matrix::new(space.len(), 1, ranks(space)));
             let extended = Sides::new(&spaces.source, &spaces.target).map(extended);

@@ -25,20 +25,20 @@ const WORDS_PER_TOPIC: usize = 20;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct MatchTopics {
+struct MatchTopics {
     /// The most topics on a side, if the width and the words allow. Each draw has its own
     /// number, from three fifths of this upward.
     #[schemars(range(min = 1, max = 1000))]
-    pub topics: usize,
+    topics: usize,
     /// How many times to find the topics of both sides.
     #[schemars(range(min = 1, max = 10_000))]
-    pub draws: usize,
+    draws: usize,
     /// How many matchings of each draw to add to the sum.
     #[schemars(range(min = 1, max = 10_000))]
-    pub matchings: usize,
+    matchings: usize,
     /// How many random starts each matching takes the best of.
     #[schemars(range(min = 1))]
-    pub restarts: usize,
+    restarts: usize,
 }
 
 impl Default for MatchTopics {

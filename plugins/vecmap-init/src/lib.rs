@@ -2,17 +2,18 @@
 //! no rotation and no reordering changes, so signatures can be matched across languages.
 
 use ubdi_api::{
-    kernels::{CSLS_NEIGHBOURS, Csls},
+    SIGNATURES_PROBE,
+    kernels::{CSLS_NEIGHBOURS, Csls, vector},
     prelude::*,
 };
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct VecMapInit {
+struct VecMapInit {
     /// Which matches of signatures make the dictionary.
-    pub direction: Direction,
+    direction: Direction,
     /// The neighbourhood size of CSLS; 0 matches by plain cosine.
-    pub csls: usize,
+    csls: usize,
 }
 
 impl Default for VecMapInit {
@@ -33,7 +34,7 @@ impl Initializer for VecMapInit {
         let spaces = spaces.head(spaces.source.len().min(spaces.target.len()));
         let (x, y) = spaces.vectors();
         let signatures = Sides::new(x, y).map(signatures);
-        cx.probe("signatures", &signatures);
+        cx.probe(SIGNATURES_PROBE, &signatures);
         // Signatures differ from one another by less than int8 resolves.
         let exact = x.backend().exact();
         let csls = Csls::new(&signatures.source.on(&exact), &signatures.target.on(&exact), self.csls);
@@ -46,7 +47,7 @@ pub fn signatures(x: &Matrix) -> Matrix {
     let inverse_root = x.transposed_matmul(x).symmetric_eigen().power(-0.5);
     let sorted = x.matmul(&inverse_root).matmul_transposed(x).map_rows(|_, row| {
         row.sort_unstable_by(f32::total_cmp);
-        ubdi_api::kernels::vector::normalize(row);
+        vector::normalize(row);
     });
     Transform::from(Step::Subtract(sorted.column_means())).then(Step::Normalize).apply(&sorted)
 }

@@ -1,53 +1,39 @@
 //! The first Wasserstein GAN: the critic's weights are clipped.
 
 use ubdi_adversarial::{
-    Gradient, Network, Noise, Optimizer, Rules, Sampling, Start, Training, Turn, Variant, parameters, tensor::Tensor,
-    wasserstein,
+    Gradient, Network, Noise, Optimizer, Rules, Start, Training, Turn, Variant, parameters, tensor::Tensor, wasserstein,
 };
 use ubdi_api::{kernels::random::Stream, prelude::*};
 
 parameters! {
-    #[serde(default)]
     pub struct Wgan {
         /// The largest magnitude of any of the critic's weights and biases.
         #[schemars(extend("exclusiveMinimum" = 0))]
-        pub clip: f32,
+        pub clip: f32 = 0.1,
     }
-}
-
-impl Default for Wgan {
-    fn default() -> Self {
-        Self {
-            clip: 0.1,
-            hidden: vec![256],
-            leak: 0.0,
-            input_dropout: 0.0,
-            dropout: 0.0,
-            start: Start::Random,
-            max_rank: 75_000,
-            sampling: Sampling::Uniform,
-            batch: 128,
-            critic_steps: 5,
-            optimizer: Optimizer::Rmsprop,
-            betas: [0.0, 0.9],
-            critic_rate: 0.002,
-            map_rate: 0.01,
-            decay: 1.0,
-            shrink: 1.0,
-            orthogonality: 0.05,
-            epochs: 10,
-            steps: 800,
-        }
+    ..Training {
+        hidden: vec![256],
+        leak: 0.0,
+        input_dropout: 0.0,
+        start: Start::Random,
+        batch: 128,
+        optimizer: Optimizer::Rmsprop,
+        betas: [0.0, 0.9],
+        critic_rate: 0.002,
+        map_rate: 0.01,
+        decay: 1.0,
+        shrink: 1.0,
+        orthogonality: 0.05,
+        epochs: 10,
+        steps: 800,
+        ..Training::default()
     }
 }
 
 register!(
-    Plugin::initializer::<Wgan>("wgan", "A Wasserstein GAN whose critic has clipped weights")
+    ubdi_adversarial::plugin::<Wgan>("wgan", "A Wasserstein GAN whose critic has clipped weights")
         .paper("Zhang et al. 2017, Earth mover's distance minimization for unsupervised bilingual lexicon induction")
         .preprocess(|| json!(["unit"]))
-        .words(20_000)
-        .strength(Strength::RecoversInBestOfSeveral)
-        .tags(&[Tag::Stochastic, Tag::DependsOnAxes])
         .small(|| {
             json!({
                 "hidden": [32], "batch": 64, "critic-steps": 2, "epochs": 10, "steps": 400, "shrink": 1,

@@ -1,66 +1,34 @@
 //! CT-GAN: WGAN-GP whose critic must also agree with itself on a real word under two dropouts.
 
 use ubdi_adversarial::{
-    Gradient, Network, Optimizer, Rules, Sampling, Start, Training, Turn, Variant, entrywise, parameters,
+    Gradient, Network, Rules, Training, Turn, Variant, entrywise, parameters,
     tensor::{Entry, Tensor, filled, part, row_dots, rows, runs, stack},
 };
 use ubdi_api::{kernels::random::Stream, prelude::*};
 
-use crate::PenalisedRules;
+use crate::{PenalisedRules, WganGp};
 
 /// The weight of the last hidden layer's disagreement, beside that of the score.
 const FEATURE_WEIGHT: f32 = 0.1;
 
 parameters! {
-    #[serde(default)]
     pub struct CtGan {
         /// The weight of the gradient penalty: λ.
         #[schemars(range(min = 0))]
-        pub penalty: f32,
+        pub penalty: f32 = 10.0,
         /// The weight of the consistency term, which vanishes without dropout: λ₂.
         #[schemars(range(min = 0))]
-        pub consistency: f32,
+        pub consistency: f32 = 2.0,
         /// How much of a word's weighted disagreement goes unpunished: M.
         #[schemars(range(min = 0))]
-        pub margin: f32,
+        pub margin: f32 = 0.0,
     }
-}
-
-impl Default for CtGan {
-    fn default() -> Self {
-        Self {
-            penalty: 10.0,
-            consistency: 2.0,
-            margin: 0.0,
-            hidden: vec![128, 128],
-            leak: 0.2,
-            input_dropout: 0.0,
-            dropout: 0.1,
-            start: Start::Identity,
-            max_rank: 75_000,
-            sampling: Sampling::Uniform,
-            batch: 32,
-            critic_steps: 5,
-            optimizer: Optimizer::Adam,
-            betas: [0.5, 0.9],
-            critic_rate: 1e-3,
-            map_rate: 3e-3,
-            decay: 0.95,
-            shrink: 1.0,
-            orthogonality: 0.01,
-            epochs: 10,
-            steps: 1000,
-        }
-    }
+    ..Training { dropout: 0.1, steps: 1000, ..Training::from(&WganGp::default()) }
 }
 
 register!(
-    Plugin::initializer::<CtGan>("ct-gan", "WGAN-GP whose critic is also kept smooth around real words")
+    ubdi_adversarial::plugin::<CtGan>("ct-gan", "WGAN-GP whose critic is also kept smooth around real words")
         .paper("Wei et al. 2018, Improving the improved training of Wasserstein GANs")
-        .preprocess(ubdi_normalize::center_rescale)
-        .words(20_000)
-        .strength(Strength::RecoversInBestOfSeveral)
-        .tags(&[Tag::Stochastic, Tag::DependsOnAxes])
         .small(|| {
             json!({
                 "hidden": [32], "batch": 64, "critic-steps": 2, "epochs": 12, "steps": 300, "shrink": 1,

@@ -1,53 +1,35 @@
 //! WGAN-GP: the critic pays for any slope but 1 between mapped and real words.
 
 use ubdi_adversarial::{
-    Gradient, Network, Noise, Optimizer, Rules, Sampling, Start, Training, Turn, Variant, parameters, tensor::Tensor,
-    wasserstein,
+    Gradient, Network, Noise, Optimizer, Rules, Training, Turn, Variant, parameters, tensor::Tensor, wasserstein,
 };
 use ubdi_api::{kernels::random::Stream, prelude::*};
 
 parameters! {
-    #[serde(default)]
     pub struct WganGp {
         /// The weight of the gradient penalty: λ.
         #[schemars(range(min = 0))]
-        pub penalty: f32,
+        pub penalty: f32 = 10.0,
     }
-}
-
-impl Default for WganGp {
-    fn default() -> Self {
-        Self {
-            penalty: 10.0,
-            hidden: vec![128, 128],
-            leak: 0.2,
-            input_dropout: 0.0,
-            dropout: 0.0,
-            start: Start::Identity,
-            max_rank: 75_000,
-            sampling: Sampling::Uniform,
-            batch: 32,
-            critic_steps: 5,
-            optimizer: Optimizer::Adam,
-            betas: [0.5, 0.9],
-            critic_rate: 1e-3,
-            map_rate: 3e-3,
-            decay: 0.95,
-            shrink: 1.0,
-            orthogonality: 0.01,
-            epochs: 10,
-            steps: 1500,
-        }
+    ..Training {
+        hidden: vec![128, 128],
+        input_dropout: 0.0,
+        optimizer: Optimizer::Adam,
+        betas: [0.5, 0.9],
+        critic_rate: 1e-3,
+        map_rate: 3e-3,
+        decay: 0.95,
+        shrink: 1.0,
+        orthogonality: 0.01,
+        epochs: 10,
+        steps: 1500,
+        ..Training::default()
     }
 }
 
 register!(
-    Plugin::initializer::<WganGp>("wgan-gp", "A Wasserstein GAN with a penalty on its critic's gradient")
+    ubdi_adversarial::plugin::<WganGp>("wgan-gp", "A Wasserstein GAN with a penalty on its critic's gradient")
         .paper("Gulrajani et al. 2017, Improved training of Wasserstein GANs")
-        .preprocess(ubdi_normalize::center_rescale)
-        .words(20_000)
-        .strength(Strength::RecoversInBestOfSeveral)
-        .tags(&[Tag::Stochastic, Tag::DependsOnAxes])
         .small(|| {
             json!({
                 "hidden": [32], "batch": 64, "critic-steps": 2, "epochs": 10, "steps": 300, "shrink": 1,
