@@ -1,10 +1,10 @@
-"""Times ubdi's readers and writers beside gensim's, and checks that gensim loads what ubdi writes.
+"""Times `ubdi convert` beside gensim's, and checks that gensim loads what ubdi writes.
 
-    cargo build --release -p ubdi -p ubdi-datasets --bin ubdi --example load
+    cargo build --release -p ubdi
     python benchmarks/formats.py target/release fr.vec [--large 2000000]
 
-Needs gensim and safetensors. Loading is timed around the call on both sides. For converting, ubdi is timed as a whole
-process that also syncs the file to disk, and gensim on its load and save calls alone.
+Needs gensim and safetensors. ubdi is timed as a whole process that also syncs the file to disk, and gensim on its load
+and save calls alone. `reading_writing.py` times each format's reading and writing apart.
 """
 
 import argparse
@@ -42,7 +42,7 @@ def check(ubdi: Path, text: Path, folder: Path) -> None:
     expected = gensim_load(text)
     for name in ["a.vec", "a.bin", "a.vec.gz", "a.npy", "a.safetensors"]:
         convert(ubdi, text, folder / name)
-    for loaded in [gensim_load(folder / name) for name in ["a.vec", "a.bin"]]:
+    for loaded in [gensim_load(folder / name) for name in ["a.vec", "a.bin", "a.vec.gz"]]:
         assert loaded.index_to_key == expected.index_to_key
         assert np.array_equal(loaded.vectors, expected.vectors)
     assert np.array_equal(np.load(folder / "a.npy"), expected.vectors)
@@ -52,11 +52,6 @@ def check(ubdi: Path, text: Path, folder: Path) -> None:
 
 def report(job: str, ours: float, theirs: float) -> None:
     print(f"{job}: ubdi {ours:.3f} s, gensim {theirs:.3f} s, {theirs / ours:.1f} times as fast")
-
-
-def compare_loading(loader: Path, source: Path, runs: int) -> None:
-    ours = min(float(subprocess.check_output([loader, source])) for _ in range(runs))
-    report(f"load {source.suffix}", ours, min(seconds(lambda: gensim_load(source)) for _ in range(runs)))
 
 
 def compare_converting(ubdi: Path, source: Path, target: Path, runs: int) -> None:
@@ -91,7 +86,7 @@ def peak_memory(ubdi: Path, text: Path, words: int, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("build", type=Path, help="the folder that holds ubdi and examples/load")
+    parser.add_argument("build", type=Path, help="the folder that holds ubdi")
     parser.add_argument("text", type=Path, help="text vectors with a header and no spaces in their words")
     parser.add_argument("--runs", type=int, default=3, help="the best of this many runs counts")
     parser.add_argument("--large", type=int, metavar="WORDS", help="measure memory on this many words instead (Linux)")
@@ -103,8 +98,6 @@ def main() -> None:
             peak_memory(ubdi, text, arguments.large, folder)
             return
         check(ubdi, text, folder)
-        for source in [text, folder / "a.vec.gz", folder / "a.bin"]:
-            compare_loading(arguments.build / "examples" / "load", source, arguments.runs)
         compare_converting(ubdi, text, folder / "b.bin", arguments.runs)
         compare_converting(ubdi, folder / "a.bin", folder / "b.vec", arguments.runs)
 

@@ -1,5 +1,6 @@
 //! Reading and writing vectors and dictionaries, downloads, and synthetic spaces.
 
+mod convert;
 mod error;
 mod input;
 mod notice;
@@ -10,6 +11,7 @@ pub mod synthetic;
 mod vectors;
 mod write;
 
+pub use convert::convert;
 pub use error::Error;
 pub use input::read_text;
 pub use notice::{Notice, Notify};
@@ -22,4 +24,4 @@ pub use vectors::{
     Block, LoadOptions, VectorReader, has_subwords, is_row_number, load_space, space_from_rows, subword_vectors,
     word_list_beside, word_list_of,
 };
-pub use write::{Converted, Draft, VectorWriter, convert, is_stream, save_space};
+pub use write::{Converted, Draft, VectorWriter, is_stream, save_space};

@@ -124,6 +124,11 @@ impl<File: Read + Seek + Send> Rows for FastTextRows<File> {
         self.shape
     }
 
+    /// The words of a block share one reading of each n-gram's row.
+    fn block_values(&self) -> usize {
+        1 << 22
+    }
+
     fn read(&mut self, rows: usize, values: &mut Vec<f32>) -> Result<Vec<Label>> {
         // Each row of the table that a word of the block needs, with that word.
         let (mut parts, mut counts, mut labels) = (Vec::<(u64, usize)>::new(), Vec::new(), Vec::new());

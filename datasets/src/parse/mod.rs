@@ -94,6 +94,11 @@ pub trait Rows: Send {
     /// values that are not finite.
     fn read(&mut self, rows: usize, values: &mut Vec<f32>) -> Result<Vec<Label>>;
 
+    /// How many values are best read at a time.
+    fn block_values(&self) -> usize {
+        1 << 19
+    }
+
     /// What [`Label::place`] counts.
     fn unit(&self) -> &'static str {
         "row"

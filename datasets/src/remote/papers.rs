@@ -8,9 +8,10 @@ use super::{
 };
 use crate::{
     Error, LoadOptions, Notice, Notify, VectorReader,
+    convert::copy,
     error::InFile,
     parse::{Result, Rows, text::TextRows},
-    write::{self, Draft},
+    write::Draft,
 };
 
 const HOST: &str = "https://dl.fbaipublicfiles.com";
@@ -58,7 +59,7 @@ pub fn fasttext(language: &str, words: Option<usize>, notify: Notify) -> Result<
     let published = rows.shape().rows.ok_or("the download has no header, so it is not that file").in_file(&name)?;
     let path = path_of(words.filter(|&words| words < published));
     let options = LoadOptions { max_words: words, ..LoadOptions::default() };
-    write::copy(VectorReader::new(name.as_ref(), Box::new(rows), &options, notify), &path, notify)?;
+    copy(VectorReader::new(name.as_ref(), Box::new(rows), &options, notify), &path, notify)?;
     if most_held.is_some() {
         // The new file holds all that the old one does, so failing to remove that only wastes space.
         fs::remove_file(path_of(most_held)).ok();

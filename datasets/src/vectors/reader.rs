@@ -12,8 +12,6 @@ use crate::{
     parse::{Result, Rows, limits},
 };
 
-/// The most values in a block.
-const BLOCK_VALUES: usize = 1 << 19;
 /// Where a source's size is unknown, its header is believed once this part of what it claims has come.
 const PROOF_PART: usize = 16;
 
@@ -100,7 +98,7 @@ impl<'a> VectorReader<'a> {
         while words.len() == before {
             let labels = match self.checks.wanted() - self.checks.passed() {
                 0 => Vec::new(),
-                missing => self.rows.read(missing.min(BLOCK_VALUES / self.width()), values)?,
+                missing => self.rows.read(missing.min(self.rows.block_values() / self.width()), values)?,
             };
             if labels.is_empty() {
                 return self.finish().map(|()| false);

@@ -13,15 +13,15 @@ use std::{
 pub use draft::Draft;
 use format::Format;
 pub(crate) use format::without_compression;
+use niffler::compression::Format as Compression;
 use output::Output;
 pub use output::is_stream;
 use rayon::prelude::*;
 use ubdi_api::{Matrix, Space};
 
 use crate::{
-    Error, LoadOptions, Notice, Notify, VectorReader,
+    Error, Notice, Notify,
     error::InFile,
-    load_space,
     notice::Tally,
     parse::{Result, excerpt, limits},
     vectors::{is_row_number, word_list_of},
@@ -50,26 +50,6 @@ pub fn save_space(space: &Space, path: &Path, notify: Notify) -> Result<(), Erro
     writer.finish().map(drop)
 }
 
-/// Copies a source to a file of another format, a block at a time unless the words are to be reordered.
-pub fn convert(source: &Path, path: &Path, options: &LoadOptions, notify: Notify) -> Result<Converted, Error> {
-    Format::of(&without_compression(path).0).in_file(path.display())?;
-    if options.frequencies.is_none() {
-        return copy(VectorReader::open(source, options, notify)?, path, notify);
-    }
-    let space = load_space(source, options, notify)?;
-    save_space(&space, path, notify)?;
-    Ok(Converted { words: space.len(), width: space.width() })
-}
-
-pub(crate) fn copy(reader: VectorReader, path: &Path, notify: Notify) -> Result<Converted, Error> {
-    let mut writer = VectorWriter::create(path, reader.width(), reader.expected_words(), notify)?;
-    for block in reader {
-        let block = block?;
-        writer.write(&block.words, &block.vectors)?;
-    }
-    writer.finish()
-}
-
 /// Writes a vector file a block at a time. Nothing appears until [`finish`](Self::finish).
 pub struct VectorWriter<'a> {
     path: PathBuf,
@@ -86,8 +66,7 @@ pub struct VectorWriter<'a> {
 impl<'a> VectorWriter<'a> {
     /// A wrong or missing number of `expected_words` costs only a copy of the file.
     pub fn create(path: &Path, width: usize, expected_words: Option<usize>, notify: Notify<'a>) -> Result<Self, Error> {
-        let (unpacked, compression) = without_compression(path);
-        let format = Format::of(&unpacked).in_file(path.display())?;
+        let (format, compression) = format_of(path)?;
         let gap = format.header(expected_words.unwrap_or(0), width).len();
         Ok(Self {
             path: path.into(),
@@ -167,6 +146,11 @@ impl<'a> VectorWriter<'a> {
         self.spaced_words.warn(&name, self.notify);
         Ok(self.written)
     }
+}
+
+pub(crate) fn format_of(path: &Path) -> Result<(Format, Compression), Error> {
+    let (unpacked, compression) = without_compression(path);
+    Ok((Format::of(&unpacked).in_file(path.display())?, compression))
 }
 
 fn unwritable(error: io::Error) -> io::Error {

@@ -68,6 +68,13 @@ fn every_way_of_saving_gives_the_same_space() {
 }
 
 #[test]
+fn the_empty_rows_of_a_spreadsheet_are_skipped() {
+    let rows = |rows: std::ops::Range<usize>| rows.map(|row| format!("w{row},0.5,{row}\n")).collect::<String>();
+    let space = load_bytes(rows(0..3) + ",,\n" + &rows(3..20) + ",,\n").unwrap();
+    assert_eq!(space.vectors(), load_bytes(rows(0..20)).unwrap().vectors());
+}
+
+#[test]
 fn words_may_hold_spaces_and_numbers() {
     let space = load_bytes("route 66 0.5 1.5\n. . . 1.5 2\nBZh 1 2\n1984 3 4\nweb 2.0\t5 6\n\" 7 8\n").unwrap();
     assert_eq!(space.words(), ["route 66", ". . .", "BZh", "1984", "web 2.0", "\""]);

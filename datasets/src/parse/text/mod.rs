@@ -50,6 +50,7 @@ impl TextRows {
             file.spans.remove(0);
         }
         file.sheet = Sheet::detect(&sample);
+        file.spans.retain(|(_, span)| !file.sheet.is_some_and(|sheet| sheet.is_blank(&file.text[span.clone()])));
         if file.shape.rows.is_none() {
             file.shape.width = width_of(&sample, file.sheet).map_err(|fault| format!("line {number}: {fault}"))?;
         }
@@ -61,8 +62,10 @@ impl TextRows {
         while self.spans.len() < rows && (self.spans.is_empty() || self.text.len() < BLOCK_BYTES) {
             let start = self.text.len();
             let Some(number) = self.lines.append_to(&mut self.text)? else { break };
-            self.text.truncate(start + trim_end(&self.text[start..]).len());
-            if self.text.len() > start {
+            let line = trim_end(&self.text[start..]);
+            let length = if self.sheet.is_some_and(|sheet| sheet.is_blank(line)) { 0 } else { line.len() };
+            self.text.truncate(start + length);
+            if length > 0 {
                 self.spans.push((number, start..self.text.len()));
             }
         }

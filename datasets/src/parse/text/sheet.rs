@@ -40,6 +40,10 @@ impl Sheet {
         (leads || (quotes_words && numbers(&best) == plain)).then_some(best)
     }
 
+    pub fn is_blank(self, line: &[u8]) -> bool {
+        self.trimmed(line).is_empty()
+    }
+
     pub fn count_numbers(self, line: &[u8]) -> usize {
         let numbers = self.cells(line).rev().take_while(|cell| number(cell).is_some()).count();
         numbers.min(self.cells(line).count() - 1)
