@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Alignment, Context, Initializer, Refiner, Result, RowKind, Spaces, Stage, Tag, kernels::random::Stream};
+use crate::{Alignment, Context, Initializer, Refiner, Result, RowKind, Spaces, Stage, Tag, kernels::random};
 
 /// An initializer and the refiners that follow it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -21,7 +21,6 @@ pub struct Checkpoint {
     stages: usize,
     seconds: f64,
     alignment: Alignment,
-    stream: Stream,
 }
 
 impl Checkpoint {
@@ -55,7 +54,7 @@ impl Pipeline {
     /// a checkpoint after each stage that it runs.
     ///
     /// `from` may come from any pipeline that begins with the same stages, on the same spaces and
-    /// with the same seed and effort.
+    /// with the same effort. The seed must be the same too, unless none of those stages depends on it.
     pub fn resume(
         &self,
         spaces: &Spaces,
@@ -65,21 +64,24 @@ impl Pipeline {
     ) -> Result<Alignment> {
         let spaces = &spaces.shuffled(usize::MAX);
         let (started, earlier_seconds) = (Instant::now(), from.as_ref().map_or(0.0, Checkpoint::seconds));
-        let mut checkpoint = |stages, alignment, cx: &mut Context| {
+        let mut checkpoint = |stages, alignment| {
             let seconds = earlier_seconds + started.elapsed().as_secs_f64();
-            let checkpoint = Checkpoint { stages, seconds, alignment, stream: cx.random().clone() };
+            let checkpoint = Checkpoint { stages, seconds, alignment };
             reached(&checkpoint);
             checkpoint
         };
+        // Each stage takes one branch of the run's stream, whether it draws from that or not.
+        for _ in 0..from.as_ref().map_or(0, Checkpoint::stages) {
+            random::branch(cx.random());
+        }
         // From outside the pool, every small parallel loop would wait for a thread to wake.
         let found = rayon::scope(|_| -> Result<Alignment> {
             let mut last = match from {
                 Some(from) => from,
-                None => checkpoint(1, self.initializer.run(spaces, cx)?, cx),
+                None => checkpoint(1, self.initializer.run(spaces, cx)?),
             };
-            cx.random().clone_from(&last.stream);
             for stage in self.refiners.iter().skip(last.stages - 1) {
-                last = checkpoint(last.stages + 1, stage.run(spaces, last.alignment, cx)?, cx);
+                last = checkpoint(last.stages + 1, stage.run(spaces, last.alignment, cx)?);
             }
             Ok(last.alignment)
         })?;

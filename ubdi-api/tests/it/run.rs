@@ -87,8 +87,9 @@ fn a_resumed_pipeline_runs_only_the_rest_and_draws_what_a_whole_run_would() {
     let whole = &mut Context::seeded(7);
     let expected = echoes(3).run(&spaces, whole).unwrap();
 
+    // The alignments do not depend on the seed, so another seed's checkpoints serve.
     let mut checkpoints = Vec::new();
-    echoes(1).resume(&spaces, None, &mut Context::seeded(7), |reached| checkpoints.push(reached.clone())).unwrap();
+    echoes(1).resume(&spaces, None, &mut Context::seeded(8), |reached| checkpoints.push(reached.clone())).unwrap();
     assert_eq!(Vec::from_iter(checkpoints.iter().map(Checkpoint::stages)), [1, 2]);
     for from in checkpoints {
         let (done, cx) = (from.stages(), &mut Context::seeded(7));
