@@ -73,7 +73,8 @@ struct Outcome {
 }
 
 impl Diagnose {
-    pub fn run(&self, backend: &Backend, console: &Console) -> Result<()> {
+    /// `program` is the path by which the command was started.
+    pub fn run(&self, program: &Path, backend: &Backend, console: &Console) -> Result<()> {
         let started = Instant::now();
         let plan = self.set.iter().try_fold(Plan::default(), |plan, assignment| plan.set(assignment))?;
         let (wanted, skipped) = self.choose()?;
@@ -83,9 +84,10 @@ impl Diagnose {
         let observer = Arc::new(progress::observer(console.clone()));
         let settings = Settings { seed: self.seed.unwrap_or(0), observer: Some(observer), ..Settings::default() };
         let diagnosis = diagnose(&subject, &wanted, &plan, settings)?;
-        let findings = diagnosis.findings(&self.invocation());
+        let invocation = self.invocation(program);
+        let findings = diagnosis.findings(&invocation);
         let (summary, seconds) = (Finding::summary(&findings), started.elapsed().as_secs_f64());
-        let page = || html::diagnosis(&self.invocation().spaces.join(" → "), &diagnosis, &findings, &skipped);
+        let page = || html::diagnosis(&invocation.spaces.join(" → "), &diagnosis, &findings, &skipped);
         let reported = report.map_or(Ok(()), |file| file.write(|out| out.write_all(page().as_bytes())));
         let outcome = Outcome { summary, findings, skipped, seconds, diagnosis };
         // The findings are printed even if the report could not be written.
@@ -125,13 +127,14 @@ impl Diagnose {
         Ok(Subject { source, target: Some(target), gold, seeds })
     }
 
-    fn invocation(&self) -> Invocation {
+    fn invocation(&self, program: &Path) -> Invocation {
         let option = |name: &str, value: String| [name.to_owned(), value];
         let lists = self.rows.named_files().flat_map(|(name, path)| option(name, argument(path)));
         let kind = self.rows.kind_name().into_iter().flat_map(|kind| option("--rows", kind));
         let max_vocab = self.max_vocab.into_iter().flat_map(|words| option("--max-vocab", words.to_string()));
         let set = self.set.iter().flat_map(|assignment| option("--set", assignment.clone()));
         Invocation {
+            program: program.file_name().map(|name| name.to_string_lossy().into()),
             spaces: [&self.source].into_iter().chain(&self.target).map(|path| argument(path)).collect(),
             loading: lists.chain(kind).chain(max_vocab).collect(),
             paired: self.rows.paired,

@@ -24,8 +24,11 @@ pub struct Grid {
     /// Check the experiment, load or download its inputs and count the runs, but do none
     #[arg(long)]
     dry_run: bool,
+    /// Also reuse runs that another build of this program did, as after adding a plugin
+    #[arg(long)]
+    any_build: bool,
     /// Run nothing: write and print the tables of what this folder holds
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["experiment", "output", "shard", "dry_run", "Trial"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["experiment", "output", "shard", "dry_run", "any_build", "Trial"])]
     tables: Option<PathBuf>,
     #[command(flatten)]
     trial: Trial,
@@ -56,10 +59,16 @@ impl Grid {
             return print(&folder.write_views(&folder.plan()?)?, Tally::default(), console);
         };
         let Trial { pair, seeds, max_vocab, set } = &self.trial;
-        let overrides = Overrides { pairs: pair.clone(), seeds: *seeds, max_vocab: *max_vocab, set: set.clone() };
-        let grid = grid::Grid::prepare(experiment, &overrides, backend, &|notice| console.notice(notice))?;
+        let overrides = Overrides {
+            pairs: pair.clone(),
+            seeds: *seeds,
+            max_vocab: *max_vocab,
+            set: set.clone(),
+            any_build: self.any_build,
+        };
+        let grid = grid::Grid::prepare(experiment, &overrides, &folder, backend, &|notice| console.notice(notice))?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let tally = grid.foresee(&folder, shard);
+        let tally = grid.foresee(shard);
         let foreseen = format!("Runs to do: {}. Already in {}: {}.", tally.new, path.display(), tally.reused);
         if self.dry_run {
             return console.result(&json!({ "runs": tally }), |out| writeln!(out, "{foreseen}"));
@@ -68,7 +77,7 @@ impl Grid {
 
         let settings =
             Settings { observer: Some(Arc::new(progress::observer(console.clone()))), ..Settings::default() };
-        let (results, tally) = grid.run(&folder, shard, &settings, &|progress| show(progress, console))?;
+        let (results, tally) = grid.run(shard, &settings, &|progress| show(progress, console))?;
         print(&results, tally, console)?;
         match tally.errors {
             0 => Ok(()),

@@ -103,7 +103,9 @@ impl Cli {
             Command::Apply(command) => command.run(&backend, console)?,
             Command::Compare(command) => command.run(&backend, console)?,
             Command::Convert(command) => command.run(console)?,
-            Command::Diagnose(command) => command.run(&backend, console)?,
+            Command::Diagnose(command) => {
+                command.run(std::env::args_os().next().unwrap_or_default().as_ref(), &backend, console)?
+            }
             Command::Grid(command) => command.run(&backend, console)?,
             Command::Plugins(command) => command.run(console)?,
         }

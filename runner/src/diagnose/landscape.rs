@@ -4,14 +4,14 @@
 use serde::Serialize;
 use ubdi_api::{
     Discriminator, Matrix,
-    kernels::{
-        CSLS_NEIGHBOURS, Csls, Retriever,
-        random::{self, Stream},
-    },
-    measure::{Criterion, Gold},
+    kernels::random::{self, Stream},
+    measure::Gold,
 };
 
-use super::study::{Lesson, Study};
+use super::{
+    Standing,
+    study::{Lesson, Study},
+};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Serialize)]
@@ -53,10 +53,9 @@ impl LossLandscape {
             let alpha = step as f64 / (plan.points - 1) as f64;
             let map = origin.add_scaled(alpha as f32, &way);
             let x = &spaces.source.vectors().matmul(&map).unit_rows();
-            let csls = Csls::new(x, y, CSLS_NEIGHBOURS);
-            let scores = gold.evaluate(&Retriever::csls(x, y, CSLS_NEIGHBOURS, csls.y_penalties().to_vec()));
-            let criterion = Some(Criterion::from_csls(&csls, x, y).value).filter(|value| value.is_finite());
-            Ok(LandscapePoint { alpha, loss: loss(&map), p_at_1: scores.p_at_1, criterion })
+            let Standing { evaluation, criterion } = Standing::of(x, y, Some(&gold));
+            let p_at_1 = evaluation.expect("there are gold pairs").p_at_1;
+            Ok(LandscapePoint { alpha, loss: loss(&map), p_at_1, criterion })
         };
         Ok(Self { points: (0..plan.points).map(point).collect::<Result<_>>()?, success: plan.success })
     }

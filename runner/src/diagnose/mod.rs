@@ -12,7 +12,7 @@
 //! # Ok::<(), ubdi::Error>(())
 //! ```
 
-mod findings;
+mod finding;
 mod forest;
 mod graphs;
 mod hubness;
@@ -20,12 +20,14 @@ mod kind;
 mod landscape;
 mod learning;
 mod plan;
+mod readings;
 mod remedy;
+mod standing;
 mod start;
 mod study;
 mod variance;
 
-pub use findings::Finding;
+pub use finding::Finding;
 pub use graphs::EigenvectorSimilarity;
 pub use hubness::{Hub, Hubness};
 pub use kind::Diagnostic;
@@ -34,6 +36,7 @@ pub use learning::{MaxLearningAccuracy, MinSeedSize, SeedSearch, SimilarityThres
 pub use plan::Plan;
 pub use remedy::Invocation;
 use serde::Serialize;
+pub(crate) use standing::Standing;
 pub use start::{DictionarySimilarity, MaxStartAccuracy, StructuralSimilarity};
 use ubdi_api::{Dictionary, Settings, Space, Value, json};
 pub use variance::{Spread, TopVariance, Variance};

@@ -10,6 +10,8 @@ use crate::config;
 /// How the user named the inputs, as arguments that are not quoted yet.
 #[derive(Clone, Debug, Default)]
 pub struct Invocation {
+    /// The command's name, if it is not `ubdi`.
+    pub program: Option<String>,
     /// The source, and the target if there is one.
     pub spaces: Vec<String>,
     /// The options that say how to read them.
@@ -55,7 +57,8 @@ impl Invocation {
         let files = [("--dictionary", seeds), ("--gold", gold)];
         let files = files.into_iter().filter_map(|(option, file)| Some([option, file.as_deref()?])).flatten();
         let options = self.loading.iter().chain(rest).map(String::as_str).chain(self.paired.then_some("--paired"));
-        let words = ["ubdi", verb].into_iter().chain(spaces).chain(files).chain(options);
+        let words =
+            [self.program.as_deref().unwrap_or("ubdi"), verb].into_iter().chain(spaces).chain(files).chain(options);
         shlex::Quoter::new().allow_nul(true).join(words).expect("only a NUL is refused")
     }
 }

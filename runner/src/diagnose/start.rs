@@ -4,21 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use ubdi_api::{
-    Dictionary, Matrix, Pair, Sides, Space,
+    Dictionary, Matrix, Pair, SIGNATURES_PROBE, Sides, Space,
     kernels::{
         random::{RngExt, Stream},
         vector,
     },
 };
 
-use super::{
-    share,
-    study::{Study, translations},
-};
+use super::{share, study::Study};
 use crate::{Error, Result};
-
-/// The probe through which an initializer shows a unit row for each word that it matches.
-const SIGNATURES: &str = "signatures";
 
 /// What the plan's `start` found.
 pub struct Start {
@@ -28,7 +22,7 @@ pub struct Start {
 
 impl Start {
     pub fn run(study: &Study) -> Result<Self> {
-        let (alignment, signatures) = study.probe(&study.plan.start, SIGNATURES)?;
+        let (alignment, signatures) = study.probe(&study.plan.start, SIGNATURES_PROBE)?;
         Ok(Self { dictionary: alignment.dictionary(&study.spaces().head(block(study))), signatures })
     }
 }
@@ -136,4 +130,11 @@ impl MaxStartAccuracy {
 
 fn mean(values: Vec<f32>) -> Option<f64> {
     (!values.is_empty()).then(|| vector::mean(values))
+}
+
+/// The target rows of each source row.
+fn translations(pairs: &Dictionary) -> BTreeMap<usize, Vec<usize>> {
+    let mut found = BTreeMap::<_, Vec<_>>::new();
+    pairs.pairs().iter().for_each(|pair| found.entry(pair.source).or_default().push(pair.target));
+    found
 }

@@ -3,12 +3,12 @@
 use std::{
     any::Any,
     cell::OnceCell,
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeSet, HashSet},
     sync::{Arc, Mutex},
 };
 
 use ubdi_api::{
-    Alignment, Context, Dictionary, Event, Initializer, Preprocessor, Settings, Space, Spaces, Stage,
+    Alignment, Context, Dictionary, Event, Initializer, Preprocess, Preprocessor, Settings, Space, Spaces, Stage,
     kernels::random::SliceRandom,
 };
 
@@ -36,7 +36,7 @@ impl<'a> Study<'a> {
             if space.vocabulary().len() < 2 {
                 return Err(Error::Invalid(format!("the {side} has fewer than two words, so nothing can be compared")));
             }
-            let view = apply(steps, &space.raw(), settings.seed)?;
+            let view = preprocessed(steps, &space.raw(), side, settings.seed)?;
             Ok(Space::new(space.vocabulary().clone(), view.vectors().clone()))
         };
         let steps = &plan.preprocess.0;
@@ -64,15 +64,14 @@ impl<'a> Study<'a> {
         self.subject.gold.as_ref().expect("checked before the work")
     }
 
-    pub fn apply(&self, steps: &[Stage<dyn Preprocessor>], space: &Space) -> Result<Space> {
-        apply(steps, space, self.settings.seed)
+    pub fn apply(&self, steps: &[Stage<dyn Preprocessor>], space: &Space, side: &str) -> Result<Space> {
+        preprocessed(steps, space, side, self.settings.seed)
     }
 
     /// Both spaces after `steps` and then the plan's normalisation, at one width.
     pub fn normalized_after(&self, steps: &[Stage<dyn Preprocessor>]) -> Result<Spaces> {
-        let (steps, raw, seed) = ([steps, &self.plan.normalize].concat(), self.spaces(), self.settings.seed);
-        let (source, target) = rayon::join(|| apply(&steps, &raw.source, seed), || apply(&steps, &raw.target, seed));
-        Ok(Spaces::new(source?, target?).padded().unit())
+        let steps = Preprocess::both([steps, &self.plan.normalize].concat());
+        Ok(steps.apply(&self.spaces(), &Context::seeded(self.settings.seed))?.unit())
     }
 
     pub fn normalized(&self) -> Result<&Spaces> {
@@ -111,7 +110,7 @@ impl<'a> Study<'a> {
     /// The seed pairs of words that are not gold words; or, with no seeds, a random half of the gold words.
     pub fn lesson(&self) -> Result<Lesson> {
         let gold = self.gold();
-        let mut words: Vec<usize> = translations(gold).into_keys().collect();
+        let mut words = Vec::from_iter(BTreeSet::from_iter(gold.sources()));
         if self.subject.seeds.is_none() {
             words.shuffle(self.context().random());
             words.truncate(words.len().div_ceil(2));
@@ -129,19 +128,9 @@ impl<'a> Study<'a> {
     }
 }
 
-/// The target rows of each source row.
-pub fn translations(pairs: &Dictionary) -> BTreeMap<usize, Vec<usize>> {
-    pairs.pairs().iter().fold(BTreeMap::new(), |mut found, pair| {
-        found.entry(pair.source).or_insert_with(Vec::new).push(pair.target);
-        found
-    })
-}
-
-fn apply(steps: &[Stage<dyn Preprocessor>], space: &Space, seed: u64) -> Result<Space> {
-    steps.iter().try_fold(space.clone(), |space, step| {
-        let in_step = |cause| ubdi_api::Error::Stage { name: step.plugin().name, cause: Box::new(cause) };
-        Ok(space.then(step.method().fit(&space, &mut Context::seeded(seed)).map_err(in_step)?))
-    })
+/// In a context of its own, which remembers no fit to another view of that side.
+fn preprocessed(steps: &[Stage<dyn Preprocessor>], space: &Space, side: &str, seed: u64) -> Result<Space> {
+    Ok(Preprocess::fit(steps, space.clone(), side, &Context::seeded(seed))?)
 }
 
 fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {

@@ -33,12 +33,17 @@ pub struct Spread {
 }
 
 impl TopVariance {
+    /// Each space that was measured, with the name of its side.
+    pub(crate) fn sides(&self) -> impl Iterator<Item = (&'static str, &Variance)> {
+        ["source", "target"].into_iter().zip([&self.source].into_iter().chain(&self.target))
+    }
+
     pub(super) fn of(study: &Study) -> Result<Self> {
         let of_side = |space: &Space, side: &str| {
             let head = space.head(study.plan.words.get());
             let constant = || Error::Invalid(format!("the {side} vectors do not vary; check the vector file"));
             let spread = Spread::of(&head).ok_or_else(constant)?;
-            let dropped = study.apply(&study.plan.drop_top_axis, space).ok();
+            let dropped = study.apply(&study.plan.drop_top_axis, space, side).ok();
             let without_top_axis = dropped.and_then(|dropped| Spread::of(&dropped.head(head.len())));
             Ok::<_, Error>(Variance { spread, without_top_axis, words: head.len() })
         };

@@ -4,15 +4,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use cpu_time::ProcessTime;
 use ubdi_api::{
-    Alignment, Context, Settings, Spaces,
-    kernels::{CSLS_NEIGHBOURS, Csls, Retriever, random},
-    measure::{Criterion, Gold, Judgement},
+    Checkpoint, Context, Settings, Spaces,
+    measure::{Gold, Judgement},
 };
 
-use super::{Measured, Outcome, Run, inputs::Data, key::Key, schedule::Job, variants::Method};
+use super::{Measured, Outcome, Run, inputs::Data, key::Key, method::Method, schedule::Job};
 use crate::{
     Config,
-    diagnose::{Diagnosis, Subject, diagnose},
+    diagnose::{Diagnosis, Standing, Subject, diagnose},
 };
 
 pub struct Executor<'a> {
@@ -23,11 +22,11 @@ pub struct Executor<'a> {
     stages: Vec<(Key, Result<Reached, String>)>,
 }
 
-/// An alignment, and what all the stages up to it took.
+/// Where a run stood after a stage.
 #[derive(Clone)]
 struct Reached {
-    alignment: Alignment,
-    seconds: f64,
+    checkpoint: Checkpoint,
+    /// Of all the stages up to it.
     processor_seconds: f64,
 }
 
@@ -53,7 +52,7 @@ impl<'a> Executor<'a> {
         match &*job.method {
             Method::Pipeline(config) => {
                 let cx = &mut Context::new(Settings { effort: config.effort, ..settings });
-                Ok(Outcome::Run(self.align(&data.spaces, config, &job.stages, cx)?.measured(&data)))
+                self.align(&data, config, &job.stages, cx).map(Outcome::Run)
             }
             Method::Diagnostic(diagnostic, plan) => {
                 let Spaces { source, target, seeds } = data.spaces;
@@ -66,49 +65,36 @@ impl<'a> Executor<'a> {
     }
 
     /// Gives what the whole pipeline would, but starts after the stages that the last run shares.
-    fn align(&mut self, spaces: &Spaces, config: &Config, keys: &[Key], cx: &mut Context) -> Result<Reached, String> {
-        let spaces = &spaces.shuffled(usize::MAX);
+    fn align(&mut self, data: &Data, config: &Config, keys: &[Key], cx: &mut Context) -> Result<Run, String> {
         let shared = self.stages.iter().zip(keys).take_while(|((held, _), key)| held == *key).count();
         self.stages.truncate(shared);
-        // Each stage takes one branch of the run's stream, whether it draws from that or not.
-        for _ in 0..shared {
-            random::branch(cx.random());
-        }
-        for (position, &key) in keys.iter().enumerate().skip(shared) {
-            let before = self.stages.last().map(|(_, reached)| reached.clone()).transpose()?;
-            let (seconds, processor_seconds) =
-                before.as_ref().map_or((0.0, 0.0), |before| (before.seconds, before.processor_seconds));
-            let started = ProcessTime::now();
-            let alignment = match before {
-                None => config.initializer.run(spaces, cx),
-                Some(before) => config.refiners[position - 1].run(spaces, before.alignment, cx),
-            };
-            let reached = alignment.map(|alignment| Reached {
-                alignment,
-                seconds: seconds + cx.reports().last().map_or(0.0, |report| report.seconds),
-                processor_seconds: processor_seconds + started.elapsed().as_secs_f64(),
-            });
-            self.stages.push((key, reached.map_err(|cause| cause.to_string())));
-        }
-        self.stages.last().expect("there is a first stage").1.clone()
-    }
-}
+        let from = self.last()?;
+        let (earlier, started) = (from.as_ref().map_or(0.0, |from| from.processor_seconds), ProcessTime::now());
+        let stages = &mut self.stages;
+        let found = config.pipeline().resume(&data.spaces, from.map(|from| from.checkpoint), cx, |checkpoint| {
+            let processor_seconds = earlier + started.elapsed().as_secs_f64();
+            stages.push((keys[stages.len()], Ok(Reached { checkpoint: checkpoint.clone(), processor_seconds })));
+        });
+        let alignment = found.map_err(|cause| cause.to_string());
+        // The runs that share the stage that failed fail with it.
+        let alignment = alignment.inspect_err(|cause| stages.push((keys[stages.len()], Err(cause.clone()))))?;
+        let Reached { checkpoint, processor_seconds } = self.last()?.expect("there is a first stage");
 
-impl Reached {
-    /// One pass over all pairs of words serves the criterion and the scores.
-    fn measured(&self, Data { spaces, gold, .. }: &Data) -> Run {
-        let shared = self.alignment.shared(spaces);
-        let (x, y) = shared.vectors();
-        let csls = Csls::new(x, y, CSLS_NEIGHBOURS);
-        let gold = gold.as_ref().and_then(|gold| Gold::new(&gold.dictionary, gold.uncovered));
-        let retriever = || Retriever::csls(x, y, CSLS_NEIGHBOURS, csls.y_penalties().to_vec());
-        Run {
-            verdict: Judgement::of(spaces, &self.alignment).verdict.to_string(),
-            evaluation: gold.map(|gold| gold.evaluate(&retriever()).into()),
-            criterion: Some(Criterion::from_csls(&csls, x, y).value).filter(|value| value.is_finite()),
-            seconds: self.seconds,
-            processor_seconds: self.processor_seconds,
-        }
+        let gold = data.gold.as_ref().and_then(|gold| Gold::new(&gold.dictionary, gold.uncovered));
+        let mapped = alignment.shared(&data.spaces);
+        let Standing { evaluation, criterion } =
+            Standing::of(mapped.source.vectors(), mapped.target.vectors(), gold.as_ref());
+        Ok(Run {
+            verdict: Judgement::of(&data.spaces, &alignment).verdict.to_string(),
+            evaluation: evaluation.map(Into::into),
+            criterion,
+            seconds: checkpoint.seconds(),
+            processor_seconds,
+        })
+    }
+
+    fn last(&self) -> Result<Option<Reached>, String> {
+        self.stages.last().map(|(_, reached)| reached.clone()).transpose()
     }
 }
 

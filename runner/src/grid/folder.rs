@@ -25,21 +25,22 @@ const VIEWS: &[(&str, View)] = &[
     ("diagnostics.csv", views::diagnostics_csv),
     ("tables.md", views::markdown),
     ("tables.tex", views::latex),
-    (crate::html::FILE_NAME, crate::html::grid),
+    (crate::html::FILE_NAME, views::html),
 ];
 
 pub struct Folder {
     path: PathBuf,
+    builds: Vec<Key>,
 }
 
 impl Folder {
     /// Takes a grid's folder, or any other in which a grid would replace nothing. It writes nothing yet.
     pub fn new(path: &Path) -> Result<Self> {
-        let folder = Self { path: path.into() };
+        let mut folder = Self { path: path.into(), builds: Vec::new() };
         // The plan is written first and looked for last, as another shard may be starting.
         let taken = VIEWS.iter().find(|(name, _)| path.join(name).exists());
         if path.join(PLAN).try_exists().map_err(Error::file("open", path))? {
-            folder.plan()?;
+            folder.builds = folder.plan()?.builds;
         } else if let Some((name, _)) = taken {
             let shown = path.display();
             return Err(Error::Invalid(format!(
@@ -47,6 +48,10 @@ impl Folder {
             )));
         }
         Ok(folder)
+    }
+
+    pub(super) fn builds(&self) -> &[Key] {
+        &self.builds
     }
 
     /// The experiment that was last started here.

@@ -9,14 +9,14 @@ use ubdi_datasets::{
 };
 
 use super::{experiment::Experiment, key::Key};
-use crate::{Error, Result};
+use crate::Result;
 
 /// A pair as loaded.
 #[derive(Clone)]
 pub struct Data {
     pub spaces: Spaces,
     pub gold: Option<MatchedPairs>,
-    /// Covers the program and the backend too.
+    /// Covers the backend too.
     pub key: Key,
 }
 
@@ -36,7 +36,7 @@ pub struct Inputs<'a> {
     experiment: &'a Experiment,
     backend: &'a Backend,
     notify: Notify<'a>,
-    program: Key,
+    arithmetic: Key,
     /// By a hash of the path and of how it is read.
     spaces: HashMap<Key, (Space, Key)>,
     pairs: HashMap<(usize, NonZeroUsize), Arc<Data>>,
@@ -45,11 +45,9 @@ pub struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     /// Looks for every file before any is loaded or downloaded.
     pub fn new(experiment: &'a Experiment, backend: &'a Backend, notify: Notify<'a>) -> Result<Self> {
-        let program =
-            std::env::current_exe().and_then(fs::read).map_err(Error::file("read", Path::new("ubdi itself")))?;
         // The instruction set is left out, so that unlike nodes of a cluster can share a grid.
-        let program = Key::of_bytes(&program).then((backend.name(), backend.kernel() == Kernel::Exact));
-        let inputs = Self { experiment, backend, notify, program, spaces: HashMap::new(), pairs: HashMap::new() };
+        let arithmetic = Key::of((backend.name(), backend.kernel() == Kernel::Exact));
+        let inputs = Self { experiment, backend, notify, arithmetic, spaces: HashMap::new(), pairs: HashMap::new() };
         for &place in &experiment.pairs {
             let pair = &experiment.file.pairs[place];
             let (source, target) = (Some(&pair.source), Some(&pair.target));
@@ -84,7 +82,7 @@ impl<'a> Inputs<'a> {
         }
         let rows = |pairs: &Dictionary| (pairs.sources(), pairs.targets(), pairs.weights());
         let gold_rows = gold.as_ref().map(|gold| (rows(&gold.dictionary), gold.uncovered));
-        let key = self.program.then((source_key, target_key, gold_rows, seeds.as_ref().map(rows)));
+        let key = self.arithmetic.then((source_key, target_key, gold_rows, seeds.as_ref().map(rows)));
         let data = Arc::new(Data { spaces: Spaces::new(source, target).with_seeds(seeds), gold, key });
         self.pairs.insert((place, max_vocab), data.clone());
         Ok(data)

@@ -4,17 +4,22 @@
 //! hashes all that decides its result, and the folder keeps one record for each key. The tables
 //! are views of the plan and those records.
 
+mod builds;
 mod execute;
 mod experiment;
+mod file;
 mod folder;
 mod inputs;
 mod key;
 mod labels;
+mod listed;
+mod method;
 mod plan;
 mod published;
 mod record;
 mod results;
 mod schedule;
+mod summaries;
 mod tables;
 mod variants;
 mod views;
@@ -23,21 +28,30 @@ use std::path::Path;
 
 pub use experiment::Overrides;
 pub use folder::Folder;
-pub use plan::{Plan, PlannedRow, Score};
+pub use plan::Plan;
 pub use record::{Measured, Outcome, Run, Scores};
-pub use results::{Entry, Results};
+pub use results::Results;
 pub use schedule::Shard;
 use serde::Serialize;
 pub use tables::{Cell, Row, Table};
 use ubdi_api::{Backend, Settings};
-use ubdi_datasets::Notify;
+use ubdi_datasets::{Notice, Notify};
 pub use views::markdown;
 
-use self::{execute::Executor, experiment::Experiment, inputs::Inputs, schedule::Job};
+use self::{
+    builds::Builds,
+    execute::Executor,
+    experiment::Experiment,
+    inputs::Inputs,
+    plan::{PlannedRow, Score},
+    results::Entry,
+    schedule::Job,
+};
 use crate::Result;
 
 /// An experiment whose file and inputs have all been read and checked.
-pub struct Grid {
+pub struct Grid<'a> {
+    folder: &'a Folder,
     plan: Plan,
     jobs: Vec<Job>,
 }
@@ -58,33 +72,42 @@ pub enum Progress<'a> {
     Finished { label: &'a str, outcome: &'a Outcome },
 }
 
-impl Grid {
-    pub fn prepare(file: &Path, overrides: &Overrides, backend: &Backend, notify: Notify) -> Result<Self> {
+impl<'a> Grid<'a> {
+    pub fn prepare(
+        file: &Path,
+        overrides: &Overrides,
+        folder: &'a Folder,
+        backend: &Backend,
+        notify: Notify,
+    ) -> Result<Self> {
         let experiment = Experiment::read(file, overrides)?;
         let variants = variants::expand(&experiment)?;
         let published = published::check(&experiment, &variants)?;
         let mut inputs = Inputs::new(&experiment, backend, notify)?;
-        let (rows, jobs) = schedule::plan(&experiment, &variants, &mut inputs)?;
-        Ok(Self { plan: Plan::new(&experiment, rows, published), jobs })
+        let builds = Builds::of(folder, overrides.any_build)?;
+        let (rows, jobs) = schedule::plan(&experiment, &variants, &mut inputs, &builds)?;
+        let outdated = jobs.iter().filter(|job| builds.another_has(job.run()) && !folder.has_result(job.key)).count();
+        if outdated > 0 {
+            notify(Notice::Info(format!(
+                "Runs that only another build of the program has done: {outdated}. If its changes cannot affect them, \
+                 --any-build reuses them."
+            )));
+        }
+        Ok(Self { folder, plan: Plan::new(&experiment, rows, published, builds.all()), jobs })
     }
 
     /// What [`Self::run`] would do.
-    pub fn foresee(&self, folder: &Folder, shard: Shard) -> Tally {
+    pub fn foresee(&self, shard: Shard) -> Tally {
         let own = self.jobs.iter().filter(|job| shard.has(job));
-        let (reused, new): (Vec<_>, Vec<_>) = own.partition(|job| folder.has_result(job.key));
+        let (reused, new): (Vec<_>, Vec<_>) = own.partition(|job| self.folder.has_result(job.key));
         Tally { reused: reused.len(), new: new.len(), errors: 0 }
     }
 
     /// Does each run of the shard for which the folder has no result, and writes the tables.
-    pub fn run(
-        self,
-        folder: &Folder,
-        shard: Shard,
-        settings: &Settings,
-        report: &dyn Fn(Progress),
-    ) -> Result<(Results, Tally)> {
+    pub fn run(self, shard: Shard, settings: &Settings, report: &dyn Fn(Progress)) -> Result<(Results, Tally)> {
+        let folder = self.folder;
         folder.start(&self.plan)?;
-        let mut tally = self.foresee(folder, shard);
+        let mut tally = self.foresee(shard);
         let mut executor = Executor::new(settings);
         let open = self.jobs.into_iter().filter(|job| shard.has(job) && !folder.has_result(job.key));
         for (job, number) in open.zip(1..) {

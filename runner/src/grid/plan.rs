@@ -21,17 +21,20 @@ pub type Published = BTreeMap<String, BTreeMap<String, Vec<Option<f64>>>>;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
     format: u64,
-    pub title: String,
-    pub notes: Vec<String>,
-    pub score: Score,
+    pub(super) title: String,
+    pub(super) notes: Vec<String>,
+    pub(super) score: Score,
     /// The P@1, in percent, below which a run has failed.
-    pub fails_below: f64,
+    pub(super) fails_below: f64,
     /// The ids of the tables to show; all if empty.
-    pub tables: Vec<String>,
-    pub pairs: Vec<String>,
-    pub seeds: Vec<u64>,
-    pub rows: Vec<PlannedRow>,
-    pub published: Published,
+    pub(super) tables: Vec<String>,
+    pub(super) pairs: Vec<String>,
+    pub(super) seeds: Vec<u64>,
+    pub(super) rows: Vec<PlannedRow>,
+    pub(super) published: Published,
+    /// Each build that has been started in the folder, the latest first.
+    #[serde(default)]
+    pub(super) builds: Vec<Key>,
 }
 
 /// One pipeline or diagnostic under one perturbation.
@@ -63,11 +66,12 @@ pub enum Score {
 }
 
 impl Plan {
-    pub(super) fn new(experiment: &Experiment, rows: Vec<PlannedRow>, published: Published) -> Self {
+    pub(super) fn new(experiment: &Experiment, rows: Vec<PlannedRow>, published: Published, builds: Vec<Key>) -> Self {
         let (file, overrides) = (&experiment.file, &experiment.overrides);
         let changes = (overrides.set.iter().map(|assignment| format!("--set {assignment}")))
             .chain(overrides.max_vocab.map(|words| format!("--max-vocab {words}")))
-            .chain(overrides.seeds.map(|seeds| format!("--seeds {seeds}")));
+            .chain(overrides.seeds.map(|seeds| format!("--seeds {seeds}")))
+            .chain(overrides.any_build.then(|| "--any-build".into()));
         let changes = Some(labels::join(changes)).filter(|changes| !changes.is_empty());
         let file_name = || experiment.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Self {
@@ -81,6 +85,7 @@ impl Plan {
             seeds: experiment.seeds.clone(),
             rows,
             published,
+            builds,
         }
     }
 
@@ -93,7 +98,7 @@ impl Plan {
             && figures.all(|pairs| pairs.len() == self.pairs.len())
     }
 
-    pub fn has_failed(&self, scores: &Scores) -> bool {
+    pub(super) fn has_failed(&self, scores: &Scores) -> bool {
         scores.p_at_1 < self.fails_below / 100.0
     }
 }

@@ -1,7 +1,7 @@
 //! What the folder keeps of one run.
 
 use serde::{Deserialize, Serialize};
-use ubdi_api::measure::Evaluation;
+use ubdi_api::measure::{Evaluation, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -58,6 +58,12 @@ impl Outcome {
 
     pub fn error(&self) -> Option<&str> {
         if let Self::Error(message) = self { Some(message) } else { None }
+    }
+}
+
+impl Run {
+    pub fn is_aligned(&self) -> bool {
+        self.verdict == Verdict::Aligned.to_string()
     }
 }
 

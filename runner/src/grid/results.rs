@@ -8,7 +8,7 @@ use super::{Outcome, Plan, PlannedRow, Run, key::Key};
 const ERRORS_SHOWN: usize = 10;
 
 pub struct Results {
-    pub plan: Plan,
+    pub(super) plan: Plan,
     outcomes: HashMap<Key, Outcome>,
 }
 
@@ -51,13 +51,13 @@ impl Results {
     }
 
     /// By pair, then row, then seed.
-    pub fn runs(&self) -> impl Iterator<Item = Entry<'_>> {
+    pub(super) fn runs(&self) -> impl Iterator<Item = Entry<'_>> {
         let of_pair = move |pair| self.plan.rows.iter().flat_map(move |row| self.seeds(row, pair));
         (0..self.plan.pairs.len()).flat_map(of_pair)
     }
 
     /// The runs of one cell of a table.
-    pub fn seeds<'a>(&'a self, row: &'a PlannedRow, pair: usize) -> Vec<Entry<'a>> {
+    pub(super) fn seeds<'a>(&'a self, row: &'a PlannedRow, pair: usize) -> Vec<Entry<'a>> {
         let entry = |(&seed, &key)| Entry {
             pair: &self.plan.pairs[pair],
             row,

@@ -1,25 +1,24 @@
 //! Gives each run its key, orders the runs so that they can share stages, and deals them to shards.
 
-use std::{
-    collections::{HashMap, HashSet},
-    str::FromStr,
-    sync::Arc,
-};
+use std::{collections::HashMap, str::FromStr, sync::Arc};
 
 use ubdi_api::{Value, json};
 use ubdi_datasets::synthetic::Perturbation;
 
 use super::{
     PlannedRow,
+    builds::Builds,
     experiment::{Experiment, MAX_RUNS},
     inputs::{Data, Inputs},
     key::Key,
-    variants::{Method, Variant, is_stochastic},
+    method::{Method, is_stochastic},
+    variants::Variant,
 };
 use crate::{Result, config::DEFAULT_MAX_VOCAB};
 
 /// One run. It stands for every seed and row with its key.
 pub struct Job {
+    /// Names its record.
     pub key: Key,
     pub label: String,
     pub data: Arc<Data>,
@@ -30,6 +29,13 @@ pub struct Job {
     pub stages: Vec<Key>,
     /// Runs that share a seeded stage are of one family, and go to one shard.
     family: usize,
+}
+
+impl Job {
+    /// All that decides the result, but for the build.
+    pub fn run(&self) -> Key {
+        *self.stages.last().expect("there is a first stage")
+    }
 }
 
 /// One of `count` parts of a grid.
@@ -63,14 +69,19 @@ impl FromStr for Shard {
 }
 
 /// The rows of the plan, and each distinct run in the order in which to do them.
-pub fn plan(experiment: &Experiment, variants: &[Variant], inputs: &mut Inputs) -> Result<(Vec<PlannedRow>, Vec<Job>)> {
+pub fn plan(
+    experiment: &Experiment,
+    variants: &[Variant],
+    inputs: &mut Inputs,
+    builds: &Builds,
+) -> Result<(Vec<PlannedRow>, Vec<Job>)> {
     let (perturbations, seeds) = (experiment.perturbations(), &experiment.seeds);
     let sizes = [perturbations.len(), variants.len(), experiment.pairs.len(), seeds.len()];
     if sizes.into_iter().fold(1, usize::saturating_mul) > MAX_RUNS {
         return Err(experiment.mistake(&[&"seeds"], format!("the grid has more than the limit of {MAX_RUNS} runs")));
     }
     let (mut rows, mut jobs) = (Vec::new(), Vec::new());
-    let (mut planned, mut order, mut families) = (HashSet::new(), Numbering::default(), Numbering::default());
+    let (mut records, mut order, mut families) = (HashMap::new(), Numbering::default(), Numbering::default());
     for (variant, &perturbation) in variants.iter().flat_map(|one| perturbations.iter().map(move |other| (one, other)))
     {
         let (method, recipe) = (Arc::new(variant.method.clone()), Recipe::of(&variant.method));
@@ -85,11 +96,13 @@ pub fn plan(experiment: &Experiment, variants: &[Variant], inputs: &mut Inputs) 
             let mut keys = Vec::new();
             for &seed in seeds {
                 let stages = recipe.keys(start, seed);
-                let key = *stages.last().expect("there is a first stage");
+                let run = *stages.last().expect("there is a first stage");
+                let is_new = !records.contains_key(&run);
+                let key = *records.entry(run).or_insert_with(|| builds.record_of(run));
                 keys.push(key);
-                if planned.insert(key) {
+                if is_new {
                     let position: Vec<usize> = [&start].into_iter().chain(&stages).map(|&key| order.of(key)).collect();
-                    let family = families.of(recipe.seeded_from.map_or(key, |stage| stages[stage]));
+                    let family = families.of(recipe.seeded_from.map_or(run, |stage| stages[stage]));
                     let seeded = recipe.seeded_from.map(|_| format!(", seed {seed}")).unwrap_or_default();
                     let label = format!("{}: {}{seeded}", experiment.file.pairs[place].name, row.description());
                     let (data, method) = (data.clone(), method.clone());

@@ -1,17 +1,16 @@
 //! Expands an experiment into what runs on each pair.
 
 use serde_json::Map;
-use ubdi_api::{Pipeline, Plugin, Tag, Value, json, set_path};
+use ubdi_api::{Tag, Value};
 
 use super::{
-    experiment::{Chain, Entries, Experiment, PipelineEntry, first_repeat},
+    experiment::Experiment,
+    file::{Entries, first_repeat},
     labels,
+    listed::listed,
+    method::Method,
 };
-use crate::{
-    Config, Error, Result,
-    config::{from_value, parse_assignment},
-    diagnose::{self, Diagnostic},
-};
+use crate::{Error, Result, config::parse_assignment, diagnose::Diagnostic};
 
 /// The most rows that sweeps may make.
 const MAX_VARIANTS: usize = 10_000;
@@ -25,13 +24,7 @@ pub struct Variant {
     pub name: String,
     pub swept: Map<String, Value>,
     pub method: Method,
-    place: Place,
-}
-
-#[derive(Clone)]
-pub enum Method {
-    Pipeline(Box<Config>),
-    Diagnostic(Diagnostic, Box<diagnose::Plan>),
+    pub place: Place,
 }
 
 pub fn expand(experiment: &Experiment) -> Result<Vec<Variant>> {
@@ -76,52 +69,6 @@ pub fn expand(experiment: &Experiment) -> Result<Vec<Variant>> {
     Ok(variants)
 }
 
-/// The variants as the file lists them, before any `set` or `sweep`.
-fn listed(experiment: &Experiment) -> Result<Vec<Variant>> {
-    let file = &experiment.file;
-    let mut variants = Vec::new();
-    let mut add =
-        |name: &str, method, place| variants.push(Variant { name: name.into(), swept: Map::new(), method, place });
-    let pipeline = |config: Config| {
-        let (effort, max_vocab) = (file.effort.unwrap_or(config.effort), experiment.max_vocab());
-        Method::Pipeline(Box::new(Config { effort, max_vocab: max_vocab.unwrap_or(config.max_vocab), ..config }))
-    };
-
-    if file.initializers.is_empty() && !file.refiners.is_empty() {
-        return Err(
-            experiment.mistake(&[&"refiners"], "`refiners` are crossed with `initializers`, and there are none")
-        );
-    }
-    let no_refiners = [Chain::default()];
-    let chains = if file.refiners.is_empty() { &no_refiners[..] } else { &file.refiners };
-    let with_chains = |initializer| {
-        chains.iter().map(move |chain| Pipeline { initializer: Clone::clone(initializer), refiners: chain.0.clone() })
-    };
-    let crossed: Vec<Pipeline> = file.initializers.iter().flat_map(with_chains).collect();
-    for (at, (label, stages)) in labels::of_pipelines(&crossed).iter().zip(crossed).enumerate() {
-        add(label, pipeline(stages.into()), ("initializers", at / chains.len()));
-    }
-    for (at, name) in file.presets.iter().enumerate() {
-        let preset = Config::preset(name).map_err(|cause| experiment.mistake(&[&"presets", &at], cause))?;
-        add(name, pipeline(preset), ("presets", at));
-    }
-    for (at, entry) in file.pipelines.iter().enumerate() {
-        let config = entry.config().map_err(|cause| experiment.mistake(&[&"pipelines", &at, &"preset"], cause))?;
-        add(&entry.name, pipeline(config), ("pipelines", at));
-    }
-    for (at, entry) in file.diagnostics.iter().enumerate() {
-        let plan = Box::new(diagnose::Plan { preprocess: entry.preprocess.clone(), ..Default::default() });
-        for &diagnostic in &entry.measures {
-            add(&entry.name, Method::Diagnostic(diagnostic, plan.clone()), ("diagnostics", at));
-        }
-    }
-    if variants.is_empty() {
-        let remedy = "there is nothing to run; list `initializers`, `presets`, `pipelines` or `diagnostics`";
-        return Err(experiment.mistake(&[], remedy));
-    }
-    Ok(variants)
-}
-
 /// Replaces each variant that is `within` reach and has a place for `path`. There must be one.
 fn change(
     variants: &[Variant],
@@ -148,21 +95,6 @@ fn change(
     Ok(changed)
 }
 
-impl PipelineEntry {
-    fn config(&self) -> Result<Config> {
-        let mut config = match (&self.preset, &self.initializer) {
-            (Some(preset), _) => Config::preset(preset)?,
-            (None, Some(initializer)) => Pipeline { initializer: initializer.clone(), refiners: Vec::new() }.into(),
-            (None, None) => {
-                return Err(Error::Invalid(format!("`{}` needs a `preset` or an `initializer`", self.name)));
-            }
-        };
-        config.initializer = self.initializer.clone().unwrap_or(config.initializer);
-        config.refiners = self.refiners.clone().unwrap_or(config.refiners);
-        Ok(config)
-    }
-}
-
 impl Variant {
     pub fn label(&self) -> String {
         labels::with_values(&self.name, &self.swept)
@@ -173,17 +105,7 @@ impl Variant {
     }
 
     fn with(&self, path: &str, value: &Value) -> Result<Self, String> {
-        let mut settings = self.method.settings();
-        set_path(&mut settings, path, value).map_err(|cause| cause.to_string())?;
-        let method = match self.method {
-            Method::Pipeline(_) => Method::Pipeline(from_value(settings)?),
-            Method::Diagnostic(diagnostic, _) => {
-                let plan: Box<diagnose::Plan> = from_value(settings)?;
-                plan.check().map_err(|cause| cause.to_string())?;
-                Method::Diagnostic(diagnostic, plan)
-            }
-        };
-        Ok(Self { method, ..self.clone() })
+        Ok(Self { method: self.method.with(path, value)?, ..self.clone() })
     }
 
     fn swept_over(&self, path: &str, values: &[Value]) -> Result<Vec<Self>, String> {
@@ -214,33 +136,5 @@ impl Variant {
 
     fn mistake(&self, experiment: &Experiment, fault: &str) -> Error {
         experiment.mistake(&[&self.place.0, &self.place.1], format!("`{}` {fault}", self.label()))
-    }
-}
-
-impl Method {
-    /// With every default written out.
-    pub fn settings(&self) -> Value {
-        match self {
-            Self::Pipeline(config) => json!(config),
-            Self::Diagnostic(_, plan) => json!(plan),
-        }
-    }
-
-    /// Whether the path leads into it. A wrong last key or value is a mistake, and is found later.
-    fn has(&self, path: &str) -> bool {
-        let mut settings = self.settings();
-        let is_nested = path.contains('.') || settings.get(path).is_some();
-        is_nested && set_path(&mut settings, path, &Value::Null).is_ok()
-    }
-}
-
-/// Whether a stage, as written out, names a plugin that depends on the seed, at any depth.
-pub fn is_stochastic(stage: &Value) -> bool {
-    let is_named = |name: &str| Plugin::all().iter().any(|plugin| plugin.name == name && plugin.has(Tag::Stochastic));
-    match stage {
-        Value::String(name) => is_named(name),
-        Value::Array(items) => items.iter().any(is_stochastic),
-        Value::Object(entries) => entries.iter().any(|(key, value)| is_named(key) || is_stochastic(value)),
-        _ => false,
     }
 }

@@ -55,8 +55,7 @@ fn explained(finding: &Finding, found: &Diagnosis) -> Markup {
 }
 
 fn variance(found: &TopVariance) -> Markup {
-    let sides = ["source", "target"].into_iter().zip([&found.source].into_iter().chain(&found.target));
-    html! { (chart::spectra(sides.map(|(name, side)| (name, &side.spread.spectrum[..])))) }
+    html! { (chart::spectra(found.sides().map(|(name, side)| (name, &side.spread.spectrum[..])))) }
 }
 
 fn graphs(found: &EigenvectorSimilarity) -> Markup {

@@ -4,14 +4,12 @@ mod align;
 mod chart;
 mod diagnosis;
 mod dictionary;
-mod grid;
-mod page;
+pub(crate) mod page;
 mod stages;
 mod word_map;
 
 pub use align::align;
 pub use diagnosis::diagnosis;
-pub use grid::grid;
 
 /// The name of the report in the folder of a model or a grid.
 pub const FILE_NAME: &str = "report.html";

@@ -7,7 +7,7 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 
 
 /// The colour of the box that a report opens with.
 #[derive(Clone, Copy)]
-pub(super) enum Tone {
+pub enum Tone {
     Good,
     Doubtful,
     Bad,
@@ -23,7 +23,7 @@ impl Tone {
     }
 }
 
-pub(super) struct Page<'a> {
+pub struct Page<'a> {
     pub command: &'a str,
     pub subject: &'a str,
     pub tone: Tone,
@@ -58,12 +58,12 @@ impl Page<'_> {
     }
 }
 
-pub(super) fn section(title: &str, note: &str, body: Markup) -> Markup {
+pub fn section(title: &str, note: &str, body: Markup) -> Markup {
     html! { section { h2 { (title) } @if !note.is_empty() { p.note { (note) } } (body) } }
 }
 
 /// A heading that starts with `#` stands over numbers, and is shown without it.
-pub(super) fn table<const COLUMNS: usize>(
+pub fn table<const COLUMNS: usize>(
     headings: [&str; COLUMNS],
     rows: impl IntoIterator<Item = [String; COLUMNS]>,
 ) -> Markup {
@@ -77,6 +77,6 @@ pub(super) fn table<const COLUMNS: usize>(
     }
 }
 
-pub(super) fn list(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Markup {
+pub fn list(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Markup {
     html! { ul { @for line in lines { li { (line.as_ref()) } } } }
 }

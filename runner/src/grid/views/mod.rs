@@ -1,9 +1,11 @@
 //! The results as files for people and their tools. Names from the experiment stay text in each.
 
 mod csv;
+mod html;
 mod latex;
 mod markdown;
 
+pub use html::html;
 pub use latex::latex;
 pub use markdown::markdown;
 

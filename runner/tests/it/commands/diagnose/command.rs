@@ -115,4 +115,9 @@ fn advice_keeps_the_options_and_never_scores_the_pairs_that_it_learns_from() {
     assert!(advised(&format!("{seeded} --dictionary train.tsv")).contains("--dictionary train.tsv --gold gold.tsv"));
     let next = paste(&desk, &advised("--only dictionary-similarity --set sdi.max-rounds=2 --seed 5"));
     assert_eq!(names(&next), ["similarity-threshold"]);
+
+    std::os::unix::fs::symlink(BINARY, desk.path("with-plugins")).unwrap();
+    let arguments = "diagnose s.vec t.vec --gold gold.tsv --only dictionary-similarity";
+    let outcome = json_of(&mut desk.command(desk.path("with-plugins"), arguments));
+    assert!(outcome["findings"][0]["command"].as_str().unwrap().starts_with("with-plugins diagnose s.vec"));
 }

@@ -50,7 +50,7 @@ fn a_lost_or_damaged_record_is_made_again() {
 }
 
 #[test]
-fn a_changed_setting_input_or_program_reuses_nothing() {
+fn a_changed_setting_or_input_reuses_nothing() {
     let desk = desk("");
     let experiment = PAIR.replace(" }", ", dictionary: train.tsv }") + "presets: [procrustes]\n";
     desk.write("e.yaml", &experiment);
@@ -82,15 +82,29 @@ fn a_changed_setting_input_or_program_reuses_nothing() {
     fs::rename(desk.path("s.vec"), desk.path("moved.vec")).unwrap();
     desk.write("e.yaml", experiment.replace("s.vec", "moved.vec").replace("s-t", "renamed"));
     assert_eq!(new_and_reused(&desk, ""), (0, 1));
+}
 
+#[cfg(target_os = "linux")]
+#[test]
+fn another_build_reuses_runs_only_when_told_to_and_keeps_its_own_apart() {
+    let desk = desk("initializers: [vecmap]");
+    assert_eq!(new_and_reused(&desk, ""), (1, 0));
     // The shell makes the copy: a file that this process holds open for writing could not be run.
-    #[cfg(target_os = "linux")]
-    for (addition, new) in [("", 0), ("x", 1)] {
+    let copy = |addition: &str, options: &str| {
         let script = format!("cat \"$0\" >other; printf '{addition}' >>other; chmod +x other; ./other \"$@\"");
         let mut command = desk.command("/bin/sh", "-c");
-        command.args([&script, BINARY, "grid", "e.yaml", "-o", "out", "--dry-run"]);
-        assert_eq!(json_of(&mut command)["runs"]["new"], new);
-    }
+        command.args([&script, BINARY, "grid", "e.yaml", "-o", "out", "--json"]).args(options.split_whitespace());
+        let Printed { out, err } = succeeds(&mut command);
+        let runs = &serde_json::from_str::<Value>(&out).unwrap()["runs"];
+        (runs["new"].as_u64().unwrap(), err.contains("--any-build reuses"))
+    };
+    assert_eq!([copy("", "--dry-run"), copy("x", "--dry-run")], [(0, false), (1, true)]);
+
+    desk.write("e.yaml", format!("{PAIR}initializers: [vecmap]\nrefiners: [[], [procrustes]]"));
+    assert_eq!(copy("x", "--any-build"), (1, false));
+    assert_eq!(column(&results(&desk, "out"), "status"), ["done"; 2]);
+    assert!(desk.read("out/tables.md").contains("--any-build"));
+    assert_eq!([new_and_reused(&desk, "--dry-run"), new_and_reused(&desk, "--any-build")], [(1, 1), (0, 2)]);
 }
 
 #[test]

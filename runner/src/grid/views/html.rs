@@ -2,17 +2,18 @@
 
 use kuva::prelude::ColorMap;
 use maud::{Markup, html};
-use ubdi_api::measure::Verdict;
 
-use super::page::{Page, Tone, list, section};
-use crate::grid::{Cell, Entry, Results, Table};
+use crate::{
+    grid::{Cell, Entry, Results, Table},
+    html::page::{Page, Tone, list, section},
+};
 
 /// From this depth of colour on, text is white.
 const DARK: f64 = 0.6;
 
-pub fn grid(results: &Results) -> String {
+pub fn html(results: &Results) -> String {
     let runs = Vec::from_iter(results.runs().filter_map(|entry| entry.run()));
-    let aligned = runs.iter().filter(|run| run.verdict == Verdict::Aligned.to_string()).count();
+    let aligned = runs.iter().filter(|run| run.is_aligned()).count();
     let failures = Vec::from_iter(runs.iter().filter_map(|run| Some(results.plan.has_failed(&run.evaluation?))));
     let failed = failures.iter().filter(|&&has_failed| has_failed).count();
     let judged = format!("{aligned} of {} finished runs were judged aligned", runs.len());

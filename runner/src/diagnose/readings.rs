@@ -1,9 +1,7 @@
-//! What each value means, and what to try.
-
-use serde::Serialize;
+//! What each diagnostic's value means, and what to try.
 
 use super::{
-    Diagnosis, Diagnostic, DictionarySimilarity, EigenvectorSimilarity, Hubness, Invocation, LossLandscape,
+    Diagnosis, Diagnostic, DictionarySimilarity, EigenvectorSimilarity, Finding, Hubness, Invocation, LossLandscape,
     MaxLearningAccuracy, MaxStartAccuracy, MinSeedSize, SimilarityThreshold, StructuralSimilarity, TopVariance,
     Variance, remedy::Remedy,
 };
@@ -19,72 +17,6 @@ const WEAK_START: f64 = 0.2;
 const FEW_TARGETS: f64 = 1.0 / 3.0;
 const WEAK_STRUCTURE: f64 = 0.5;
 const FEW_REACHABLE: f64 = 1.0 / 3.0;
-
-/// One diagnostic's result in words.
-#[derive(Clone, Debug, Serialize)]
-pub struct Finding {
-    pub diagnostic: Diagnostic,
-    /// The figures.
-    pub value: String,
-    /// Whether they point to a cause of failure.
-    pub concern: bool,
-    pub meaning: String,
-    /// What to try, or that nothing is needed.
-    pub advice: String,
-    /// The advice as a line for a POSIX shell.
-    pub command: Option<String>,
-}
-
-impl Finding {
-    /// The verdict on a list of findings, in a line.
-    pub fn summary(findings: &[Self]) -> String {
-        let concerns: Vec<String> =
-            findings.iter().filter(|finding| finding.concern).map(|finding| finding.diagnostic.to_string()).collect();
-        match &concerns[..] {
-            [] => "No concerns in what was measured".into(),
-            _ => format!("Concerns: {}", concerns.join(", ")),
-        }
-    }
-
-    fn new(diagnostic: Diagnostic, value: String, meaning: &str) -> Self {
-        let advice = "Nothing to change.".into();
-        Self { diagnostic, value, concern: false, meaning: meaning.into(), advice, command: None }
-    }
-
-    fn concern(self, why: &str) -> Self {
-        Self { concern: true, ..self.so(why) }
-    }
-
-    fn so(self, conclusion: &str) -> Self {
-        Self { meaning: format!("{} {conclusion}", self.meaning), ..self }
-    }
-
-    fn advise(self, advice: &str, command: impl Into<Option<String>>) -> Self {
-        Self { advice: advice.into(), command: command.into(), ..self }
-    }
-
-    fn search(self, call: &Invocation) -> Self {
-        self.advise(
-            "Use the default search, which has other starts and fits few axes first.",
-            call.align(Remedy::Search),
-        )
-    }
-
-    fn drop_top_axis(self, call: &Invocation) -> Self {
-        self.advise(
-            "In a published method, drop the strongest axis of both spaces before every stage.",
-            call.align(Remedy::DropTopAxis),
-        )
-    }
-
-    fn supervise(self, call: &Invocation) -> Self {
-        self.advise("Learn from known pairs, and keep them in every round.", call.align(Remedy::Seeds))
-    }
-
-    fn unmeasured(self) -> Self {
-        self.so("No gold pair is frequent enough to tell.").advise("Give gold pairs of more frequent words.", None)
-    }
-}
 
 impl Diagnosis {
     /// One for each diagnostic that ran, in their order.
@@ -117,15 +49,11 @@ fn or_none(value: Option<f64>, write: fn(f64) -> String) -> String {
     value.map_or("none".into(), write)
 }
 
-fn sides(found: &TopVariance) -> impl Iterator<Item = (&'static str, &Variance)> {
-    ["source", "target"].into_iter().zip([&found.source].into_iter().chain(&found.target))
-}
-
 fn dominated_sides(found: &TopVariance) -> Vec<&'static str> {
     let dominates = |spectrum: &[f64]| {
         spectrum[0] >= DOMINANT_SHARE && spectrum.get(1).is_some_and(|&next| spectrum[0] >= DOMINANT_LEAD * next)
     };
-    sides(found).filter(|(_, side)| dominates(&side.spread.spectrum)).map(|(name, _)| name).collect()
+    found.sides().filter(|(_, side)| dominates(&side.spread.spectrum)).map(|(name, _)| name).collect()
 }
 
 fn top_variance(found: &TopVariance, call: &Invocation) -> Finding {
@@ -134,7 +62,7 @@ fn top_variance(found: &TopVariance, call: &Invocation) -> Finding {
         let (share, before) = (percent(side.spread.share), decimal(side.spread.mean_cosine));
         format!("{name} {share} (mean cosine {before}, {after} without that axis)")
     };
-    let value = sides(found).map(describe).collect::<Vec<_>>().join("; ");
+    let value = found.sides().map(describe).collect::<Vec<_>>().join("; ");
     let finding = Finding::new(Diagnostic::TopVariance, value, "The share of the variance on the strongest axis.");
     match dominated_sides(found).join(" and the ").as_str() {
         "" => finding.so("No axis drowns the others."),
