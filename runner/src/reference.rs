@@ -1,6 +1,6 @@
 //! Help text and the reference page, generated from the registry.
 
-use ubdi_api::{Kind, Plugin, Value};
+use ubdi_api::{Plugin, Value};
 
 use crate::Preset;
 
@@ -53,23 +53,13 @@ fn facts(plugin: &Plugin) -> Vec<String> {
 }
 
 fn keys(plugin: &Plugin) -> Vec<Key> {
-    let schema = plugin.schema();
-    let own = schema["properties"].as_object().into_iter().flatten().map(|(name, property)| {
+    let key = |(name, property): (&String, &Value)| {
         let description = property["description"].as_str().unwrap_or_default().replace('\n', " ");
         let choices = choices(property);
         let choices = if choices.is_empty() { String::new() } else { format!(" One of {}.", choices.join(", ")) };
         Key { name: name.clone(), default: inline(&property["default"]), meaning: description + &choices }
-    });
-    let stage_key = |name: &str, default: Value, meaning: &str| Key {
-        name: name.into(),
-        default: inline(&default),
-        meaning: meaning.into(),
     };
-    let stage_keys = [
-        stage_key("preprocess", plugin.default_preprocess(), "Applied to the raw vectors."),
-        stage_key("words", plugin.words.into(), "How many of the most frequent words it sees; `null` for all."),
-    ];
-    own.chain(stage_keys.into_iter().filter(|_| plugin.kind != Kind::Preprocessor)).collect()
+    plugin.stage_schema()["properties"].as_object().into_iter().flatten().map(key).collect()
 }
 
 /// The names that an enumeration takes.
@@ -91,8 +81,8 @@ fn inline(value: &Value) -> String {
                 map.iter().map(|(key, value)| format!("{key}: {}", inline(value))).collect::<Vec<_>>().join(", ")
             ),
         },
-        // The schema widens an f32 of 0.1 to 0.10000000149.
-        Value::Number(number) if number.is_f64() => (number.as_f64().unwrap_or_default() as f32).to_string(),
+        // As 0.000001 and 2, where JSON has 1e-6 and 2.0.
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
         other => other.to_string(),
     }
 }

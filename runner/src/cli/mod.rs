@@ -4,6 +4,7 @@ mod align;
 mod apply;
 mod between;
 mod compare;
+mod completions;
 mod console;
 mod convert;
 mod demo;
@@ -17,6 +18,7 @@ mod outcome;
 mod plugins;
 mod progress;
 mod rows;
+mod schema;
 mod several;
 mod translate;
 
@@ -71,6 +73,10 @@ enum Command {
     Grid(Box<grid::Grid>),
     /// List the plugins and presets, or show one of them
     Plugins(plugins::Plugins),
+    /// Print the JSON Schema of pipeline files, for an editor
+    Schema(schema::Schema),
+    /// Print a script that completes commands, options and names in a shell
+    Completions(completions::Completions),
 }
 
 /// Runs the command line of this process, with every plugin that is linked into it.
@@ -108,6 +114,8 @@ impl Cli {
             }
             Command::Grid(command) => command.run(&backend, console)?,
             Command::Plugins(command) => command.run(console)?,
+            Command::Schema(command) => command.run(console)?,
+            Command::Completions(command) => command.run(console)?,
         }
         Ok(ExitCode::SUCCESS)
     }

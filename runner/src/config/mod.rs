@@ -9,26 +9,35 @@ use std::{num::NonZeroUsize, path::Path};
 
 pub use presets::Preset;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use ubdi_api::{Effort, Initializer, Pipeline, Refiner, Stage, Value, json, set_path};
+use ubdi_api::{
+    Effort, Initializer, Pipeline, Refiner, Stage, Value, json,
+    prelude::{JsonSchema, schemars},
+    set_path,
+};
 
 use crate::{Error, Result};
 
 /// Everything besides the input files that decides a run's result.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(title = "ubdi pipeline")]
 #[serde(
     deny_unknown_fields,
     rename_all = "kebab-case",
     expecting = "a pipeline: `initializer: NAME` and `refiners: [NAMES]`"
 )]
 pub struct Config {
+    /// The seed of every random choice.
     #[serde(default)]
     pub seed: u64,
+    /// How long to keep searching while the result is unsure.
     #[serde(default)]
     pub effort: Effort,
     /// How many words to load from each space.
     #[serde(default = "default_max_vocab")]
     pub max_vocab: NonZeroUsize,
+    /// What finds the first alignment.
     pub initializer: Stage<dyn Initializer>,
+    /// What improves it, in order.
     #[serde(default)]
     pub refiners: Vec<Stage<dyn Refiner>>,
 }
@@ -57,6 +66,11 @@ impl Config {
     /// `origin` names the text in errors.
     pub fn from_yaml(text: &str, origin: &str) -> Result<Self> {
         from_yaml(text, origin)
+    }
+
+    /// The JSON Schema of pipeline files, with every linked plugin in it.
+    pub fn schema() -> Value {
+        ubdi_api::editor_schema::<Self>()
     }
 
     /// The YAML with every default written out.
