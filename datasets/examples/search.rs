@@ -7,6 +7,10 @@ use serde_json::json;
 use ubdi_api::kernels::{Neighbours, Search};
 use ubdi_datasets::{LoadOptions, load_space};
 
+// As in the command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> Result<(), Box<dyn Error>> {
     let [_, x, y, k, stride] = &env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: search X Y K STRIDE".into());

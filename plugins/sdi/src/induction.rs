@@ -75,7 +75,8 @@ impl<'a> Induction<'a> {
         let target =
             Costs { hubness: &search.hoods.target.penalties, ranks: prior.map(|prior| prior.target.as_slice()) };
         let (forward, backward) = if keep <= SMALL_SHARE {
-            let (x, y) = prior.map_or_else(|| (mapped(), spaces.target.vectors()), |prior| prior.vectors(map));
+            let roughly_mapped = || spaces.source.vectors().rough_matmul(map);
+            let (x, y) = prior.map_or_else(|| (roughly_mapped(), spaces.target.vectors()), |prior| prior.vectors(map));
             sampling::in_groups(&x, y, Sides::new(source, target), keep, stream)
         } else {
             let forward = sampling::by_rank(search.graph.forward(), source, target, keep, stream);

@@ -70,7 +70,7 @@ pub struct Answers {
 
 impl Answers {
     pub fn new(study: &Study, gold: &Dictionary) -> Result<Self> {
-        Ok(Self { translations: translations(gold), target: study.normalized()?.target.clone() })
+        Ok(Self { translations: gold.translations(), target: study.normalized()?.target.clone() })
     }
 
     pub fn similarity(&self, dictionary: &Dictionary) -> Option<f64> {
@@ -122,7 +122,7 @@ pub struct MaxStartAccuracy {
 impl MaxStartAccuracy {
     pub(super) fn of(study: &Study) -> Self {
         let words = block(study);
-        let seen = translations(&study.gold().filter(|pair| pair.source < words));
+        let seen = study.gold().filter(|pair| pair.source < words).translations();
         let reachable = seen.values().filter(|targets| targets.iter().any(|&target| target < words));
         Self { value: share(reachable.count(), seen.len()), queries: seen.len(), words }
     }
@@ -130,11 +130,4 @@ impl MaxStartAccuracy {
 
 fn mean(values: Vec<f32>) -> Option<f64> {
     (!values.is_empty()).then(|| vector::mean(values))
-}
-
-/// The target rows of each source row.
-fn translations(pairs: &Dictionary) -> BTreeMap<usize, Vec<usize>> {
-    let mut found = BTreeMap::<_, Vec<_>>::new();
-    pairs.pairs().iter().for_each(|pair| found.entry(pair.source).or_default().push(pair.target));
-    found
 }

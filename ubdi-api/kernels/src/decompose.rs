@@ -2,12 +2,15 @@
 //!
 //! A matrix with an entry that is not finite gives factors that are not finite, never a panic.
 
-use faer::{Mat, MatRef, Side};
+use faer::{Accum, Mat, MatRef, Par, Side, linalg::matmul::matmul};
 
 use crate::Matrix;
 
 /// Eigenvalues below this share of the largest are rounding error of the f32 input.
 const NULL_EIGENVALUE: f32 = 1e-6;
+
+/// Narrower products are not worth waking a thread for.
+const MIN_HALVED_COLUMNS: usize = 192;
 
 /// The thin decomposition `U · diag(values) · Vᵀ`, with the largest value first.
 #[derive(Clone, Debug)]
@@ -118,11 +121,23 @@ impl Matrix {
 
 /// `M · (MᵀM)^(-1/2)`, which is faster than the SVD but squares the condition number.
 fn well_conditioned_polar(matrix: &Mat<f64>) -> Option<Mat<f64>> {
-    let eigen = (matrix.transpose() * matrix).self_adjoint_eigen(Side::Lower).ok()?;
+    let eigen = in_halves(matrix.transpose(), matrix.as_ref()).self_adjoint_eigen(Side::Lower).ok()?;
     let (values, vectors) = (eigen.S().column_vector(), eigen.U());
     let size = values.nrows();
     (size > 0 && values[0] > 1e-11 * values[size - 1]).then(|| {
         let scaled = Mat::from_fn(size, size, |row, column| vectors[(row, column)] / values[column].sqrt());
-        matrix * scaled * vectors.transpose()
+        in_halves(in_halves(matrix.as_ref(), scaled.as_ref()).as_ref(), vectors.transpose())
     })
+}
+
+/// `left · right` on two threads, since self-learning waits for it in every round.
+fn in_halves(left: MatRef<f64>, right: MatRef<f64>) -> Mat<f64> {
+    let mut product = Mat::zeros(left.nrows(), right.ncols());
+    let cut = if right.ncols() < MIN_HALVED_COLUMNS { 0 } else { right.ncols() / 8 * 4 };
+    let ((first, second), (a, b)) = (product.as_mut().split_at_col_mut(cut), right.split_at_col(cut));
+    rayon::join(
+        || matmul(first, Accum::Replace, left, a, 1.0, Par::Seq),
+        || matmul(second, Accum::Replace, left, b, 1.0, Par::Seq),
+    );
+    product
 }

@@ -12,6 +12,7 @@ pub mod random;
 #[cfg(feature = "wgpu")]
 mod resident;
 mod retrieval;
+mod rows;
 mod rowwise;
 mod search;
 mod sinkhorn;
@@ -23,5 +24,6 @@ pub use burn;
 pub use decompose::{Eigen, Svd};
 pub use matrix::{Matrix, cached};
 pub use retrieval::{CSLS_NEIGHBOURS, Csls, Neighbourhoods, Retrieval, Retriever};
+pub use rows::Rows;
 pub use search::{Graph, Group, InstructionSet, Neighbour, Neighbours, Search, nearest};
 pub use sinkhorn::{Sinkhorn, Transport};

@@ -175,7 +175,8 @@ impl Matrix {
     }
 
     pub fn is_finite(&self) -> bool {
-        self.values().iter().all(|value| value.is_finite())
+        // Without a branch for each value, so that it vectorises.
+        self.values().chunks(1024).all(|chunk| chunk.iter().fold(true, |all, value| all & value.is_finite()))
     }
 
     /// The largest difference between corresponding entries; not a number if any of them is not.

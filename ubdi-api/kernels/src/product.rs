@@ -5,7 +5,7 @@ use std::ops::Range;
 use faer::{Accum, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
-use crate::{Matrix, vector};
+use crate::{Matrix, Neighbour, Neighbours, vector};
 
 /// Entries in one device buffer: 64 MiB, half of the limit that every wgpu adapter grants.
 pub(crate) const DEVICE_BUFFER: usize = 1 << 24;
@@ -18,6 +18,7 @@ const SHARED_ZEROS: usize = 1 << 20;
 
 /// The most partial sums that a product over rows is cut into.
 const PARTIAL_SUMS: usize = 32;
+const SUMMED_AT_ONCE: usize = 1 << 13;
 
 impl Matrix {
     /// `self · right`
@@ -67,20 +68,22 @@ impl Matrix {
         };
         let parts: Vec<Self> = Vec::from_iter(self.blocks(block)).into_par_iter().map(part).collect();
         let mut sum = vec![0.0; rows * columns];
-        parts.iter().for_each(|part| vector::add_scaled(&mut sum, 1.0, part.values()));
+        let parts = Vec::from_iter(parts.iter().map(Self::values));
+        sum.par_chunks_mut(SUMMED_AT_ONCE).enumerate().for_each(|(chunk, sum)| {
+            parts.iter().for_each(|part| vector::add_scaled(sum, 1.0, &part[chunk * SUMMED_AT_ONCE..]));
+        });
         self.sibling(rows, columns, sum)
     }
 
     /// `Σ weight · self[i]ᵀ right[j]` over the terms `(i, j, weight)`.
-    pub fn outer_sum(&self, right: &Self, mut terms: Vec<(usize, usize, f32)>) -> Self {
+    pub fn outer_sum(&self, right: &Self, terms: &[(usize, usize, f32)]) -> Self {
         #[cfg(feature = "wgpu")]
-        if let Some(sum) = crate::resident::outer_sum(self, right, &terms) {
+        if let Some(sum) = crate::resident::outer_sum(self, right, terms) {
             return sum;
         }
         // The partners of a row are added up first, so the product is no larger for more terms.
-        terms.sort_by_key(|term| term.0);
-        let mut partners = vec![[].as_slice(); self.rows()];
-        terms.chunk_by(|a, b| a.0 == b.0).for_each(|group| partners[group[0].0] = group);
+        let pairs = terms.iter().map(|&(row, partner, weight)| (row, Neighbour::new(partner, weight)));
+        let partners = Neighbours::grouped(self.rows(), pairs);
         let (values, width) = (right.values(), right.columns());
         self.sum_over_blocks(width, |rows| {
             self.build_rows(
@@ -88,8 +91,8 @@ impl Matrix {
                 width,
                 #[inline(always)]
                 |row, sum| {
-                    for &(_, partner, weight) in partners[rows.start + row] {
-                        vector::add_scaled(sum, weight, &values[partner * width..][..width]);
+                    for partner in &partners[rows.start + row] {
+                        vector::add_scaled(sum, partner.score, &values[partner.index() * width..][..width]);
                     }
                 },
             )

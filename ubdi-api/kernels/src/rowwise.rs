@@ -10,6 +10,10 @@ use crate::{
 /// Entries in one parallel job: enough to outweigh handing it to a thread.
 const JOB: usize = 1 << 16;
 
+/// Rows that stay in the cache through several steps, and rows that are worth a launch on a device.
+const CACHED_ROWS: usize = 192;
+const DEVICE_BLOCK_ROWS: usize = 6144;
+
 impl Matrix {
     /// Builds a matrix on this one's backend in parallel; `fill(row, values)` gets a row of zeros.
     pub fn build_rows(&self, rows: usize, columns: usize, fill: impl Fn(usize, &mut [f32]) + Sync) -> Self {
@@ -40,6 +44,19 @@ impl Matrix {
                 change(row, out);
             },
         )
+    }
+
+    /// What `change` makes of each block of rows, stacked. It keeps their number, and gives them `columns` entries.
+    pub fn map_blocks(&self, columns: usize, change: impl Fn(Self) -> Self + Sync) -> Self {
+        if !self.backend().is_flex() && self.rows() > 0 {
+            return Self::stack(self.blocks(DEVICE_BLOCK_ROWS).map(|(_, block)| change(block)));
+        }
+        let mut values = vec![0.0; self.rows() * columns];
+        values.par_chunks_mut(CACHED_ROWS * columns.max(1)).enumerate().for_each(|(block, out)| {
+            let first = block * CACHED_ROWS;
+            out.copy_from_slice(change(self.slice_rows(first..first + out.len() / columns)).values());
+        });
+        self.sibling(self.rows(), columns, values)
     }
 
     pub fn map(&self, change: impl Fn(f32) -> f32 + Sync) -> Self {

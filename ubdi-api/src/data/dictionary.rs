@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -118,6 +118,13 @@ impl Dictionary {
         self.pairs.iter().map(|pair| pair.target).collect()
     }
 
+    /// The targets of each source.
+    pub fn translations(&self) -> BTreeMap<usize, Vec<usize>> {
+        let mut translations = BTreeMap::<_, Vec<_>>::new();
+        self.pairs.iter().for_each(|pair| translations.entry(pair.source).or_default().push(pair.target));
+        translations
+    }
+
     pub fn weights(&self) -> Vec<f32> {
         self.pairs.iter().map(|pair| pair.weight).collect()
     }
@@ -153,11 +160,12 @@ impl Dictionary {
 /// `Σ weight · left[i]ᵀ right[j]`
 fn weighted_outer_sum(left: &Space, right: &Space, terms: impl Iterator<Item = (usize, usize, f32)>) -> Matrix {
     let mut terms: Vec<_> = terms.collect();
-    terms.sort_by_key(|term| term.0);
-    let distinct = Vec::from_iter(terms.chunk_by(|a, b| a.0 == b.0).map(|group| group[0].0));
+    let mut is_used = vec![false; left.vocabulary().len()];
+    terms.iter().for_each(|term| is_used[term.0] = true);
+    let distinct = Vec::from_iter((0..is_used.len()).filter(|&row| is_used[row]));
     let (left, right) = (Rows::of(left, distinct.into_iter()), Rows::of(right, terms.iter().map(|term| term.1)));
     terms.iter_mut().for_each(|term| *term = (left.place(term.0), right.place(term.1), term.2));
-    left.vectors.outer_sum(&right.vectors, terms)
+    left.vectors.outer_sum(&right.vectors, &terms)
 }
 
 /// Some rows of a space: all those in view if much of them is needed, or else a copy of the few.

@@ -1,7 +1,12 @@
 use std::sync::{Arc, OnceLock};
 
-use super::transform::BLOCK_ROWS;
-use crate::{Backend, Dictionary, Matrix, RowKind, Sides, Step, Transform, Vocabulary, kernels::cached};
+use crate::{
+    Backend, Dictionary, Matrix, RowKind, Sides, Step, Transform, Vocabulary,
+    kernels::{Rows, cached},
+};
+
+/// Rows that are copied at once, so that no statistic copies a whole large space.
+const BLOCK_ROWS: usize = 6144;
 
 /// Words and their vectors, most frequent first.
 ///
@@ -61,7 +66,8 @@ impl Space {
     pub fn rows(&self, rows: &[usize]) -> Matrix {
         match self.vectors.get() {
             Some(vectors) if rows.iter().all(|&row| row < self.len) => vectors.gather(rows),
-            _ => self.transform.apply(&self.raw.gather(rows)),
+            _ if rows.is_empty() => self.transform.apply(&self.raw.gather(rows)),
+            _ => Matrix::stack(rows.chunks(BLOCK_ROWS).map(|rows| self.transform.apply(&self.raw.gather(rows)))),
         }
     }
 
@@ -131,6 +137,16 @@ impl Space {
 
     pub fn on(&self, backend: &Backend) -> Self {
         Self { raw: self.raw.on(backend), vectors: Arc::default(), ..self.clone() }
+    }
+}
+
+impl Rows for Space {
+    fn count(&self) -> usize {
+        self.len
+    }
+
+    fn rows_at(&self, rows: &[usize]) -> Matrix {
+        self.rows(rows)
     }
 }
 

@@ -1,8 +1,5 @@
 use crate::{Matrix, kernels::vector};
 
-/// Rows that pass through a transform together, so that no step copies a whole large space.
-pub(crate) const BLOCK_ROWS: usize = 6144;
-
 /// One operation on every row.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
@@ -60,7 +57,8 @@ impl Transform {
         if self.runs().count() <= 1 || vectors.rows() == 0 {
             return self.apply_at_once(vectors);
         }
-        Matrix::stack(vectors.blocks(BLOCK_ROWS).map(|(_, block)| self.apply_at_once(&block)))
+        let width = self.output_width(vectors.columns()).expect("the steps fit the vectors");
+        vectors.map_blocks(width, |block| self.apply_at_once(&block))
     }
 
     fn apply_at_once(&self, vectors: &Matrix) -> Matrix {

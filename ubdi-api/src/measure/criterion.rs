@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use crate::{
-    Alignment, Dictionary, Direction, Matrix, Spaces,
+    Dictionary, Direction, Matrix, Spaces,
     kernels::{CSLS_NEIGHBOURS, Csls, vector},
 };
 
@@ -29,12 +29,6 @@ impl Criterion {
     /// Of `X · map` against `Y`.
     pub fn of_map(spaces: &Spaces, map: &Matrix) -> Self {
         Self::of(&spaces.source.vectors().matmul(map).unit_rows(), spaces.unit().target.vectors())
-    }
-
-    /// On equal terms for alignments from any pipeline: of Procrustes, in `spaces`, on the
-    /// dictionary that the alignment induces.
-    pub fn comparable(spaces: &Spaces, alignment: &Alignment) -> Self {
-        Self::of_map(spaces, &alignment.induce(spaces, Direction::Union).procrustes(spaces))
     }
 
     /// For a caller that already has the CSLS of `x` and `y`.

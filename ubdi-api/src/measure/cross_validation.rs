@@ -51,9 +51,12 @@ impl CrossValidation {
         let fold = |number: usize| seeds.filter(|pair| fold_of(pair) == Some(number));
         let maps: Vec<Matrix> =
             (0..FOLDS).map(|number| all.add_scaled(-1.0, &fold(number).cross_covariance(&plain)).polar()).collect();
-        let x = plain.source.rows(&scored);
-        let mapped: Vec<Matrix> = maps.iter().map(|map| x.matmul(map)).collect();
-        let x = x.map_rows(|place, row| row.copy_from_slice(mapped[place % FOLDS].row(place)));
+        let words_of = |number: usize| Vec::from_iter(scored.iter().copied().skip(number).step_by(FOLDS));
+        let mapped =
+            Vec::from_iter((0..FOLDS).map(|number| plain.source.rows(&words_of(number)).matmul(&maps[number])));
+        let x = y.build_rows(scored.len(), y.columns(), |place, row| {
+            row.copy_from_slice(mapped[place % FOLDS].row(place / FOLDS))
+        });
         // A seed that the map had learned by heart would widen its own translation's radius.
         let frequent = plain.source.head(WORDS).vectors().matmul(&all.polar()).map_rows(|word, row| {
             scored.binary_search(&word).iter().for_each(|&place| row.copy_from_slice(x.row(place)));

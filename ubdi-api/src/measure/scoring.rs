@@ -47,9 +47,7 @@ impl Gold {
     /// `uncovered` counts the source words that had no pair in the vocabularies.
     /// There is nothing to score, and so no `Gold`, without a pair.
     pub fn new(pairs: &Dictionary, uncovered: usize) -> Option<Self> {
-        let mut translations = BTreeMap::<_, Vec<_>>::new();
-        pairs.pairs().iter().for_each(|pair| translations.entry(pair.source).or_default().push(pair.target));
-        (!translations.is_empty()).then_some(Self { translations, uncovered })
+        (!pairs.is_empty()).then(|| Self { translations: pairs.translations(), uncovered })
     }
 
     /// The share of the source words that have a translation spelled as they are, once romanized.

@@ -39,17 +39,6 @@ fn the_criterion_drops_pairs_with_a_rare_target() {
     assert_eq!(criterion(&[1.0, 0.0]), Criterion { value: f64::NEG_INFINITY, pairs: 0 });
 }
 
-#[test]
-fn the_comparable_criterion_gives_a_collapsed_map_no_credit() {
-    let pair = Synthetic::default().generate();
-    let far_away = Step::Subtract(vec![100.0; 16]);
-    let collapsed = Alignment::from_maps(&pair.spaces, far_away.clone(), far_away);
-    let shared = collapsed.shared(&pair.spaces);
-    assert!(Criterion::of(shared.source.vectors(), shared.target.vectors()).value > 0.999);
-    assert!(Criterion::comparable(&pair.spaces, &collapsed).value < 0.9);
-    assert!(Criterion::comparable(&pair.spaces, &Alignment::from_dictionary(pair.truth)).value > 0.999);
-}
-
 /// Every query ranks the 20 targets in the order of their rows, except that rows 0 and 1 tie.
 fn evaluate(pairs: &[(usize, usize)], uncovered: usize) -> Evaluation {
     let x = Matrix::from_fn(5, 2, |_, column| f32::from(column == 0));

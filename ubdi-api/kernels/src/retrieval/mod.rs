@@ -1,6 +1,7 @@
 //! Ways to rank the rows of one side as translations of a row of the other.
 
 mod csls;
+mod matching;
 
 pub use csls::{CSLS_NEIGHBOURS, Csls, Neighbourhoods};
 use rayon::prelude::*;

@@ -9,6 +9,8 @@ use crate::{
 
 /// Lists in one parallel job.
 const JOB: usize = 128;
+/// Scores that are compared with a floor at once.
+const LANES: usize = 16;
 
 /// A row of the other side, and its score.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,12 +36,20 @@ impl Neighbour {
 
     /// The `k` best of a row of scores, best first.
     pub fn best_in(scores: &[f32], k: usize) -> Vec<Self> {
-        let mut all: Vec<Self> = scores.iter().enumerate().map(|(index, &score)| Self::new(index, score)).collect();
-        if k < all.len() {
-            all.select_nth_unstable_by(k, Self::best_first);
-            all.truncate(k);
+        let mut all = Vec::new();
+        let mut floor = i32::MIN;
+        for (chunk, scores) in scores.chunks(LANES).enumerate() {
+            let key = |score: f32| vector::key(score + 0.0);
+            if scores.iter().fold(false, |any, &score| any | (key(score) >= floor)) {
+                all.extend(scores.iter().enumerate().map(|(lane, &score)| Self::new(chunk * LANES + lane, score)));
+            }
+            if all.len() > k.saturating_mul(2).max(8 * LANES) {
+                floor = key(all.select_nth_unstable_by(k, Self::best_first).1.score);
+                all.truncate(k);
+            }
         }
         all.sort_unstable_by(Self::best_first);
+        all.truncate(k);
         all
     }
 }
@@ -101,7 +111,7 @@ impl Neighbours {
         )
     }
 
-    pub(super) fn push(&mut self, list: impl IntoIterator<Item = Neighbour>) {
+    pub(crate) fn push(&mut self, list: impl IntoIterator<Item = Neighbour>) {
         self.entries.extend(list);
         self.bounds.push(self.entries.len());
     }
@@ -156,21 +166,33 @@ impl Neighbours {
     /// For each of the `columns` rows of the other side, the rows that list it, in order.
     /// Also gives, for each entry of the result, the position of the entry that it mirrors.
     pub(super) fn transposed(&self, columns: usize) -> (Self, Vec<u32>) {
-        let mut bounds = vec![0; columns + 1];
-        self.entries.iter().for_each(|entry| bounds[entry.index() + 1] += 1);
-        (0..columns).for_each(|column| bounds[column + 1] += bounds[column]);
-        let mut next = bounds.clone();
-        let mut entries = vec![Neighbour::default(); self.entries.len()];
+        let rows = (0..self.len()).flat_map(|row| self[row].iter().map(move |entry| (row, entry)));
+        let mirrored = rows.map(|(row, entry)| (entry.index(), Neighbour::new(row, entry.score)));
         let mut mirrors = vec![0; self.entries.len()];
-        for row in 0..self.len() {
-            for position in self.bounds[row]..self.bounds[row + 1] {
-                let entry = self.entries[position];
-                let slot = &mut next[entry.index()];
-                (entries[*slot], mirrors[*slot]) = (Neighbour::new(row, entry.score), position as u32);
-                *slot += 1;
-            }
-        }
-        (Self { bounds, entries }, mirrors)
+        (Self::placing(columns, mirrored, |slot, position| mirrors[slot] = position as u32), mirrors)
+    }
+
+    /// Each entry in the list that it names, in the order given.
+    pub(crate) fn grouped(lists: usize, entries: impl Iterator<Item = (usize, Neighbour)> + Clone) -> Self {
+        Self::placing(lists, entries, |_, _| ())
+    }
+
+    /// A counting sort, which tells `placed` where each entry went and where it came from.
+    fn placing(
+        lists: usize,
+        entries: impl Iterator<Item = (usize, Neighbour)> + Clone,
+        mut placed: impl FnMut(usize, usize),
+    ) -> Self {
+        let mut bounds = vec![0; lists + 1];
+        entries.clone().for_each(|(list, _)| bounds[list + 1] += 1);
+        (0..lists).for_each(|list| bounds[list + 1] += bounds[list]);
+        let (mut next, mut sorted) = (bounds.clone(), vec![Neighbour::default(); bounds[lists]]);
+        entries.enumerate().for_each(|(position, (list, entry))| {
+            sorted[next[list]] = entry;
+            placed(next[list], position);
+            next[list] += 1;
+        });
+        Self { bounds, entries: sorted }
     }
 }
 

@@ -11,7 +11,7 @@ fn an_outer_sum_is_the_product_of_the_weighted_rows() {
         let terms: Vec<_> = (0..count).map(|term| (term * 7 % 50, term * 3 % 40, (term % 4) as f32 - 0.5)).collect();
         let expected = Matrix::from_fn(7, 9, |a, b| terms.iter().map(|&(i, j, w)| w * x.row(i)[a] * y.row(j)[b]).sum());
         for backend in exact_backends() {
-            let error = x.on(&backend).outer_sum(&y, terms.clone()).max_difference(&expected);
+            let error = x.on(&backend).outer_sum(&y, &terms).max_difference(&expected);
             assert!(error < 1e-3, "{count} terms on {}: {error}", label(&backend));
         }
     }
@@ -67,6 +67,19 @@ fn the_polar_factor_of_a_wide_spectrum_is_its_rotation() {
             let error = on_range.max_difference(&v.slice_columns(0..rank).transpose());
             let skew = polar.transposed_matmul(&polar).max_difference(&Matrix::identity(size));
             assert!(error < 2e-4 && skew < 1e-4, "{condition} on {}: {error}, {skew}", label(&backend));
+        }
+    }
+}
+
+#[test]
+fn a_rough_product_is_within_its_stated_error() {
+    let x = gaussian(1300, 300, 0).unit_rows();
+    for map in [gaussian(270, 300, 1).unit_rows().transpose(), Matrix::identity(300)] {
+        let exact = x.matmul(&map);
+        for backend in int8_backends() {
+            let error = x.on(&backend).rough_matmul(&map).add_scaled(-1.0, &exact);
+            let deviation = (error.inner(&error) / error.values().len() as f64).sqrt();
+            assert!(deviation > 1e-4 && deviation < 0.0025, "{}: {deviation}", label(&backend));
         }
     }
 }

@@ -1,6 +1,6 @@
 use approx::assert_abs_diff_eq;
 use proptest::prelude::*;
-use ubdi_kernels::{Csls, Kernel, Matrix, Neighbour, Retrieval, Retriever};
+use ubdi_kernels::{Csls, Kernel, Matrix, Neighbour, Retrieval, Retriever, Rows, Search};
 
 use crate::oracle::*;
 
@@ -122,5 +122,60 @@ fn a_hub_wins_fewer_queries_once_hubs_are_discounted() {
     for retrieval in [Retrieval::Csls { k: 10 }, Retrieval::InvertedNearest, Retrieval::InvertedSoftmax { beta: 30.0 }]
     {
         assert!(wins(retrieval) < plain / 2, "{retrieval:?}: {} against {plain}", wins(retrieval));
+    }
+}
+
+/// A matrix that counts as long.
+struct ShortRuns(Matrix);
+
+impl Rows for ShortRuns {
+    const RUN_ROWS: usize = 1000;
+
+    fn count(&self) -> usize {
+        self.0.rows()
+    }
+
+    fn rows_at(&self, rows: &[usize]) -> Matrix {
+        self.0.gather(rows)
+    }
+}
+
+#[test]
+fn csls_in_bands_and_runs_finds_what_a_search_of_all_pairs_does() {
+    let (x, y) = (words(4300, 24, 0.5, 1), words(6500, 24, 0.5, 2));
+    let (whole, in_runs) = (Csls::new(&x, &y, 10), Csls::in_runs(ShortRuns(x.clone()), &y, 10, |_| true).unwrap());
+    assert_abs_diff_eq!(in_runs.x_penalties(), whole.x_penalties(), epsilon = 1e-4);
+    assert_abs_diff_eq!(in_runs.y_penalties(), whole.y_penalties(), epsilon = 1e-4);
+
+    let search = Search::new(&x.on(&x.backend().exact()), &y);
+    let (forward, backward) = search.x_penalties(whole.x_penalties()).y_penalties(whole.y_penalties()).two_way(2);
+    let scores = |lists: &ubdi_kernels::Neighbours| Vec::from_iter(lists.iter().flatten().map(|found| found.score));
+    for (expected, is_backward) in [(forward, false), (backward, true)] {
+        for found in [whole.best_two(is_backward), in_runs.best_two(is_backward)] {
+            assert_abs_diff_eq!(scores(&found).as_slice(), scores(&expected).as_slice(), epsilon = 1e-3);
+            let same = found.best().into_iter().zip(expected.best()).filter(|(found, expected)| found == expected);
+            assert!(same.count() + 2 >= expected.len());
+        }
+    }
+}
+
+#[test]
+fn csls_in_runs_tells_its_progress_and_stops_when_told() {
+    let (x, y, heard) = (words(3000, 8, 0.0, 1), words(100, 8, 0.0, 2), std::cell::RefCell::new(Vec::new()));
+    let proceed = |done: f64| {
+        heard.borrow_mut().push(done);
+        done < 0.5
+    };
+    assert!(Csls::in_runs(ShortRuns(x), &y, 10, proceed).is_none());
+    assert_eq!(heard.take(), [1.0 / 3.0, 2.0 / 3.0]);
+}
+
+#[test]
+fn the_best_of_a_long_row_are_those_of_a_sort() {
+    let scores: Vec<f32> = gaussian(1, 3000, 0).values().iter().map(|score| (score * 8.0).round()).collect();
+    let wide = Vec::from_iter(scores.iter().copied().map(f64::from));
+    for k in [0, 1, 10, 700, 5000, usize::MAX] {
+        let found = Vec::from_iter(Neighbour::best_in(&scores, k).into_iter().map(Neighbour::index));
+        assert_eq!(found, best(&wide, k.min(3000)), "k = {k}");
     }
 }

@@ -5,6 +5,7 @@
 //! rounding error of a score is about 0.002 of the largest possible one, at any width.
 
 mod pack;
+mod product;
 mod shortlist;
 mod tile;
 
@@ -15,7 +16,7 @@ pub use tile::InstructionSet;
 
 use self::{
     pack::Packed,
-    shortlist::Shortlists,
+    shortlist::{Shortlists, Tile},
     tile::{BLOCK_ROWS, PANEL, Scores},
 };
 use super::{Neighbours, Search};
@@ -50,22 +51,20 @@ pub(super) fn shortlists(
         let first_row = block * BLOCK_ROWS;
         let height = BLOCK_ROWS.min(row_count - first_row);
         let mut rows = lists(height, BLOCK_ROWS, forward_k, column_count);
-        let mut scores: Scores = [[0; PANEL]; BLOCK_ROWS];
+        let mut scores: Vec<Scores> = vec![[[0; PANEL]; BLOCK_ROWS]; BLOCK_COLUMNS.min(column_count).div_ceil(PANEL)];
         let x = packed.block(block);
         // Blocks start at different columns, so that they seldom wait for one another.
-        for (first_column, columns) in column_blocks.iter().cycle().skip(block).take(column_blocks.len()) {
+        for (first, columns) in column_blocks.iter().cycle().skip(block).take(column_blocks.len()) {
+            let panels = (*first..column_count.min(first + BLOCK_COLUMNS)).step_by(PANEL);
+            let tiles = Vec::from_iter(panels.zip(&mut scores).map(|(first_column, scores)| {
+                x.score_tile(first_column / PANEL, scores);
+                let width = PANEL.min(column_count - first_column);
+                Tile { scores: &scores[..height], width, first_row, first_column }
+            }));
             let mut columns = columns.lock().expect("no scan panics");
-            for offset in (0..columns.len()).step_by(PANEL) {
-                let width = PANEL.min(columns.len() - offset);
-                x.score_tile((first_column + offset) / PANEL, &mut scores);
-                let tile = shortlist::Tile {
-                    scores: &scores[..height],
-                    width,
-                    first_row,
-                    first_column: first_column + offset,
-                };
-                tile.offer(set, &mut rows, &mut columns, offset);
-            }
+            rows.start_rows(&tiles);
+            columns.start_columns(&tiles);
+            tiles.iter().for_each(|tile| tile.offer(set, &mut rows, &mut columns, tile.first_column - first));
         }
         rows.finish()
     };

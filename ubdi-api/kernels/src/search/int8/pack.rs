@@ -22,6 +22,8 @@ pub(super) struct Packed<'a> {
     y: Vec<i8>,
     x_offsets: Vec<i16>,
     y_offsets: Vec<i16>,
+    /// What a product of one becomes.
+    pub scale: f32,
     /// The standard error of the difference between two scores.
     pub difference_error: f32,
 }
@@ -64,6 +66,7 @@ impl<'a> Packed<'a> {
                 y: panels,
                 x_offsets: x.offsets(&search.x, scale, BLOCK_ROWS),
                 y_offsets,
+                scale,
                 difference_error: (2.0 * variance).sqrt(),
             };
         }

@@ -3,6 +3,8 @@
 //! What a list ends with depends on the scores alone, not on the order in which they came, so
 //! threads may feed it in any order.
 
+use std::array;
+
 use super::tile::{BLOCK_ROWS, InstructionSet, PANEL};
 use crate::{Neighbour, Neighbours, vector::vectorized};
 
@@ -20,6 +22,7 @@ pub(super) struct Shortlists {
     lengths: Vec<u32>,
     /// A score must exceed its list's floor to be kept. There are more floors than lists.
     floors: Vec<i16>,
+    is_new: bool,
 }
 
 impl Shortlists {
@@ -34,11 +37,47 @@ impl Shortlists {
             indices: vec![0; lists * slots],
             lengths: vec![0; lists],
             floors: (0..floors).map(open).collect(),
+            is_new: k > 0,
         }
     }
 
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.lengths.len()
+    }
+
+    /// Gives new lists a first floor, from the tiles that they are about to be offered. Without it most
+    /// of all offers would come at the start.
+    pub fn start_rows(&mut self, tiles: &[Tile]) {
+        self.start(|row| {
+            let whole = tiles.iter().filter(|tile| tile.width == PANEL);
+            whole.fold([i16::MIN; PANEL], |peaks, tile| array::from_fn(|lane| peaks[lane].max(tile.scores[row][lane])))
+        });
+    }
+
+    /// The same for the lists of the tiles' columns.
+    pub fn start_columns(&mut self, tiles: &[Tile]) {
+        self.start(|column| {
+            let mut peaks = [i16::MIN; PANEL];
+            for (row, scores) in tiles[column / PANEL].scores.iter().enumerate() {
+                peaks[row % PANEL] = peaks[row % PANEL].max(scores[column % PANEL]);
+            }
+            peaks
+        });
+    }
+
+    /// `peaks` gives the best scores of disjoint groups of a list's candidates. Their k-th is no higher than the list's.
+    #[inline(always)]
+    fn start(&mut self, peaks: impl Fn(usize) -> [i16; PANEL]) {
+        if std::mem::take(&mut self.is_new) {
+            vectorized(
+                #[inline(always)]
+                || {
+                    for list in 0..self.len() {
+                        self.floors[list] = nth_highest(&peaks(list), self.k).saturating_sub(self.margin);
+                    }
+                },
+            );
+        }
     }
 
     /// Writes whatever the score, and keeps it only if it passes: this branch would be a guess.
