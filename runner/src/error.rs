@@ -18,11 +18,15 @@ pub enum Error {
     Invalid(String),
     #[error("cannot {action} {}: {cause}", path.display())]
     File { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error("{} already exists; name another folder, or pass --force to replace it", .0.display())]
+    Exists(PathBuf),
     #[error("cannot open the model {}: {cause}", path.display())]
     Model { path: PathBuf, cause: String },
     /// A file whose vectors are not of the space that a model was trained on.
     #[error("{}: {cause}", path.display())]
     Foreign { path: PathBuf, cause: String },
+    #[error("the run was interrupted")]
+    Interrupted,
     #[error("cannot write the results: {0}")]
     Output(#[from] io::Error),
 }

@@ -1,6 +1,6 @@
 //! Scores against known translations, with what stands behind them word by word.
 
-use std::io;
+use std::{io, ops::Deref};
 
 use serde::Serialize;
 use ubdi_api::{
@@ -31,6 +31,14 @@ pub struct Scores {
     pub p_at_1_without_identical: Option<f64>,
     /// Over all the gold words, with each uncovered one counted wrong.
     pub p_at_1_with_uncovered: f64,
+}
+
+impl Deref for Scores {
+    type Target = Evaluation;
+
+    fn deref(&self) -> &Evaluation {
+        &self.evaluation
+    }
 }
 
 /// How each covered gold word fared.

@@ -37,9 +37,7 @@ impl Refiner for LeastSquares {
     }
 }
 
-fn main() -> std::process::ExitCode {
-    ubdi::cli::main()
-}
+ubdi::main!();
 
 #[test]
 fn conforms() {

@@ -1,23 +1,21 @@
 use std::{
     num::NonZeroUsize,
     path::{Path, PathBuf},
-    process::ExitCode,
     time::Instant,
 };
 
 use clap::Args;
-use ubdi_api::{Backend, Sides, Space, Spaces, Tag};
-use ubdi_datasets::{LoadOptions, load_seed_pairs, paired_rows};
+use ubdi_api::{Backend, Sides, Space};
+use ubdi_datasets::LoadOptions;
 
 use super::{
     Console,
     between::chance,
-    evaluate::load_gold,
     job::{Job, Method, Place, interrupt_on_ctrl_c},
-    rows::{Rows, read_space},
+    rows::Rows,
     several::Several,
 };
-use crate::{Config, Destination, Error, Folder, Label, Result, Vacancy};
+use crate::{Aligner, Destination, Error, Folder, Label, Pairs, Result, Seeds, Vacancy};
 
 #[derive(Args)]
 pub struct Align {
@@ -78,12 +76,20 @@ fn name_of(label: &Label) -> &str {
 }
 
 impl Align {
-    pub fn run(&self, backend: &Backend, console: &Console) -> Result<ExitCode> {
+    pub fn run(&self, backend: &Backend, console: &Console) -> Result<u8> {
         let started = Instant::now();
         let mut config = self.method.config()?;
         config.max_vocab = self.max_vocab.unwrap_or(config.max_vocab);
-        self.check_options(&config)?;
-        let run = Run { options: self, config, backend, console, started };
+        self.check_options()?;
+        let seeds = match &self.dictionary {
+            Some(path) => Seeds::Pairs(path.into()),
+            None if self.rows.paired => Seeds::PairedRows,
+            None => Seeds::None,
+        };
+        let (rows, backend) = (self.rows.options(config.max_vocab.get()), backend.clone());
+        let aligner = Aligner { seeds, rows, backend, listener: console.listener(), ..Aligner::new(config) };
+        aligner.check()?;
+        let run = Run { options: self, aligner, console, started };
         match &self.target {
             _ if self.add => run.add(),
             Some(target) if self.more.is_empty() => run.pair(target),
@@ -104,14 +110,12 @@ impl Align {
         self.files().into_iter().chain(self.lists()).map(PathBuf::as_path).collect()
     }
 
-    fn check_options(&self, config: &Config) -> Result<()> {
+    fn check_options(&self) -> Result<()> {
         let (files, target) = (self.files().len(), self.rows.options(0).target);
         let is_one_pair = files + usize::from(self.add) == 2;
         let fault = if !is_one_pair && (self.lists().next().is_some() || self.rows.paired) {
             "--dictionary, --gold and the options for rows describe one pair of spaces; align two, then add each \
              other with --add"
-        } else if config.pipeline().has(Tag::NeedsSeeds) && self.dictionary.is_none() && !self.rows.paired {
-            "this pipeline learns from seed pairs; give them with --dictionary"
         } else if self.add && (target.word_list.is_some() || target.frequencies.is_some()) {
             "with --add the target is the model's pivot, which is read as it was saved; drop the --target options"
         } else if !self.names.is_empty() && self.names.len() != files {
@@ -125,13 +129,11 @@ impl Align {
     fn labels(&self) -> Result<Vec<Label>> {
         let mut labels: Vec<Label> = self.files().into_iter().map(|file| Label::of(file)).collect();
         labels.iter_mut().zip(&self.names).for_each(|(label, name)| label.name = Some(name.clone()));
-        match Label::check_names(labels.iter().map(name_of)) {
-            // Two spaces need no names: they are `source` and `target`.
-            Err(_) if labels.len() == 2 && !self.add && self.names.is_empty() => {
-                Ok(labels.into_iter().map(|label| Label { name: None, ..label }).collect())
-            }
-            checked => checked.map(|()| labels),
+        if let ([source, target], false, true) = (&labels[..], self.add, self.names.is_empty()) {
+            let Sides { source, target } = Label::of_pair(Sides::new(source.clone(), target.clone()));
+            return Ok(vec![source, target]);
         }
+        Label::check_names(labels.iter().map(name_of)).map(|()| labels)
     }
 
     /// Which of the files is the pivot.
@@ -148,27 +150,26 @@ impl Align {
 /// An `align` whose options have been checked.
 struct Run<'a> {
     options: &'a Align,
-    config: Config,
-    backend: &'a Backend,
+    aligner: Aligner,
     console: &'a Console,
     started: Instant,
 }
 
 impl Run<'_> {
-    fn pair(&self, target: &Path) -> Result<ExitCode> {
+    fn pair(&self, target: &Path) -> Result<u8> {
         let labels = self.options.labels()?;
         if self.options.pivot_among(&labels)? == 0 {
             return Err(Error::Invalid(
                 "of two spaces the target is the pivot; swap the files, or give --pivot when you --add a third".into(),
             ));
         }
-        let (place, rows) = (self.new_place()?, self.rows());
+        let (place, rows) = (self.new_place()?, &self.aligner.rows);
         let source = self.read(&self.options.source, &labels[0], &rows.source)?;
         let target = self.read(target, &labels[1], &rows.target)?;
         self.job(source, &target, place, self.started)?.run(self.console)
     }
 
-    fn several(&self) -> Result<ExitCode> {
+    fn several(&self) -> Result<u8> {
         let labels = self.options.labels()?;
         let (pivot, place) = (self.options.pivot_among(&labels)?, self.new_place()?);
         let mut inputs = self.read_all(&labels)?;
@@ -180,13 +181,13 @@ impl Run<'_> {
         self.add_each(inputs, several)
     }
 
-    fn add(&self) -> Result<ExitCode> {
+    fn add(&self) -> Result<u8> {
         let labels = self.options.labels()?;
         labels.iter().try_for_each(|label| self.vacancy(name_of(label)).map(drop))?;
         self.add_each(self.read_all(&labels)?, Several::new(self.folder()?.pivot()))
     }
 
-    fn add_each(&self, inputs: Vec<Input>, mut several: Several) -> Result<ExitCode> {
+    fn add_each(&self, inputs: Vec<Input>, mut several: Several) -> Result<u8> {
         for input in inputs {
             let name = input.name().to_owned();
             if interrupt_on_ctrl_c(self.console).is_raised() {
@@ -195,7 +196,8 @@ impl Run<'_> {
             }
             let (started, vacancy) = (Instant::now(), self.vacancy(&name)?);
             self.console.info(&format!("Aligning {name} with {}", self.folder()?.pivot()));
-            let pivot = Input { label: vacancy.pivot_label().clone(), space: vacancy.pivot().on(self.backend) };
+            let pivot =
+                Input { label: vacancy.pivot_label().clone(), space: vacancy.pivot().on(&self.aligner.backend) };
             several
                 .push(&name, self.job(input, &pivot, Place::Added(Box::new(vacancy)), started)?.finish(self.console)?);
         }
@@ -219,34 +221,25 @@ impl Run<'_> {
         self.folder()?.vacancy(name, self.options.force, &self.options.inputs())
     }
 
-    fn rows(&self) -> Sides<LoadOptions> {
-        self.options.rows.options(self.config.max_vocab.get())
-    }
-
     fn read(&self, path: &Path, label: &Label, options: &LoadOptions) -> Result<Input> {
-        Ok(Input { label: label.clone(), space: read_space(path, options, self.backend, self.console)? })
+        Ok(Input { label: label.clone(), space: self.aligner.read(path.into(), name_of(label), options)? })
     }
 
     fn read_all(&self, labels: &[Label]) -> Result<Vec<Input>> {
         let files = self.options.files().into_iter().zip(labels);
-        files.map(|(file, label)| self.read(file, label, &self.rows().source)).collect()
+        files.map(|(file, label)| self.read(file, label, &self.aligner.rows.source)).collect()
     }
 
     fn job(&self, source: Input, target: &Input, place: Place, started: Instant) -> Result<Job> {
-        let (options, console) = (self.options, self.console);
-        let spaces = Spaces::new(source.space, target.space.clone());
+        let (options, aligner) = (self.options, self.aligner.clone());
+        let spaces = aligner.pair(source.space, target.space.clone())?;
         let vocabularies = Sides::new(spaces.source.vocabulary().as_ref(), spaces.target.vocabulary().as_ref());
-        let seeds = match &options.dictionary {
-            Some(path) => Some(load_seed_pairs(path, vocabularies, &|notice| console.notice(notice))?.dictionary),
-            None => options.rows.paired.then(|| paired_rows(vocabularies)).transpose()?,
-        };
-        let gold =
-            options.gold.as_ref().map(|path| load_gold(path, vocabularies, seeds.as_ref(), console)).transpose()?;
+        let read_gold = |path| Pairs::from(path).as_gold(vocabularies, spaces.seeds.as_ref(), &aligner.listener);
+        let gold = options.gold.as_ref().map(read_gold).transpose()?;
         Ok(Job {
-            spaces: spaces.with_seeds(seeds),
+            spaces,
             labels: Sides::new(source.label, target.label.clone()),
-            config: self.config.clone(),
-            is_default_method: options.method.is_default(),
+            aligner,
             gold,
             place: Some(place),
             min_confidence: options.min_confidence,

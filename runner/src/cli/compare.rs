@@ -1,7 +1,7 @@
 use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::Args;
-use ubdi_api::Backend;
+use ubdi_api::{Backend, measure::Verdict};
 
 use super::{Console, between::Between, console::printable};
 use crate::{Comparison, Result, Shift};
@@ -27,7 +27,8 @@ pub struct Compare {
 impl Compare {
     pub fn run(&self, backend: &Backend, console: &Console) -> Result<()> {
         let model = self.between.open(&self.model)?.on(backend).load()?;
-        if let Some(verdict) = model.report()["verdict"].as_str().filter(|&verdict| verdict != "aligned") {
+        let verdict = model.verdict();
+        if verdict != Verdict::Aligned {
             console.warn(&format!("the model's verdict is `{verdict}`, so the distances may show only a poor map"));
         }
         let max_rank = self.max_rank.map_or(usize::MAX, NonZeroUsize::get);

@@ -10,7 +10,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 use ubdi_datasets::Notice;
 
-use crate::Result;
+pub(super) use crate::listener::printable;
+use crate::{Listener, Result, Update};
 
 /// Away from a terminal, work that lasts this long gets its first status line.
 const FIRST_STATUS: Duration = Duration::from_secs(3);
@@ -22,6 +23,8 @@ const BAR_STEPS: u64 = 1000;
 pub struct Console {
     json: bool,
     quiet: bool,
+    is_terminal: bool,
+    write_line: Arc<dyn Fn(String) + Send + Sync>,
     state: Arc<Mutex<State>>,
 }
 
@@ -34,7 +37,14 @@ struct State {
 impl Console {
     pub fn new(json: bool, quiet: bool) -> Self {
         let state = State { bar: None, next_status: Instant::now() + FIRST_STATUS, warned: HashSet::new() };
-        Self { json, quiet, state: Arc::new(Mutex::new(state)) }
+        // A closed standard error is no reason to lose a run.
+        let write_line = Arc::new(|line: String| drop(writeln!(io::stderr(), "{line}")));
+        Self { json, quiet, is_terminal: io::stderr().is_terminal(), write_line, state: Arc::new(Mutex::new(state)) }
+    }
+
+    /// Hands plain lines to `write_line`, in place of all that would go to standard error.
+    pub fn redirected(self, write_line: impl Fn(String) + Send + Sync + 'static) -> Self {
+        Self { is_terminal: false, write_line: Arc::new(write_line), ..self }
     }
 
     /// Prints a result: `value` under `--json`, and otherwise what `text` writes.
@@ -78,7 +88,7 @@ impl Console {
             return;
         }
         let (message, done) = status();
-        if !io::stderr().is_terminal() {
+        if !self.is_terminal {
             state.next_status = now + LATER_STATUS;
             drop(state);
             return self.line(&message);
@@ -96,37 +106,34 @@ impl Console {
     /// Ends the current status.
     pub fn clear(&self) {
         let mut state = self.state();
-        state.next_status = Instant::now() + if io::stderr().is_terminal() { Duration::ZERO } else { FIRST_STATUS };
+        state.next_status = Instant::now() + if self.is_terminal { Duration::ZERO } else { FIRST_STATUS };
         if let Some(bar) = state.bar.take() {
             bar.finish_and_clear();
         }
     }
 
     pub fn notice(&self, notice: Notice) {
-        match notice {
-            Notice::Info(message) => self.info(&message),
-            Notice::Warning(message) => self.warn(&message),
-            Notice::Progress { what, done, total } => self.status(|| {
-                let share = total.map(|total| done as f64 / total.max(1) as f64);
-                (share.map_or(what.clone(), |share| format!("{what}: {:.0}%", 100.0 * share)), share)
-            }),
-        }
+        self.listener().notice(notice);
+    }
+
+    /// Shows here whatever a run has to say.
+    pub fn listener(&self) -> Listener {
+        let console = self.clone();
+        Listener::new(move |update| match update {
+            Update::Info(message) => console.info(message),
+            Update::Warning(message) => console.warn(message),
+            Update::Status(status) => console.status(status),
+            Update::Finished => console.clear(),
+        })
     }
 
     fn line(&self, message: &str) {
         let state = self.state();
-        // A closed standard error is no reason to lose a run.
-        let write =
-            || drop(writeln!(io::stderr(), "{}", message.lines().map(printable).collect::<Vec<_>>().join("\n")));
+        let write = || (self.write_line)(message.lines().map(printable).collect::<Vec<_>>().join("\n"));
         state.bar.as_ref().map_or_else(write, |bar| bar.suspend(write));
     }
 
     fn state(&self) -> std::sync::MutexGuard<'_, State> {
         self.state.lock().expect("nothing panics under this lock")
     }
-}
-
-/// Escapes control characters, so that a word can neither drive a terminal nor split a column.
-pub fn printable(text: &str) -> String {
-    text.chars().flat_map(|c| if c.is_control() { c.escape_default().collect() } else { vec![c] }).collect()
 }

@@ -1,4 +1,4 @@
-use std::{path::PathBuf, process::ExitCode, time::Instant};
+use std::{path::PathBuf, time::Instant};
 
 use clap::Args;
 use ubdi_api::Backend;
@@ -8,7 +8,7 @@ use super::{
     Console,
     job::{Job, Method, Place},
 };
-use crate::{Destination, Result};
+use crate::{Aligner, Destination, Result};
 
 #[derive(Args)]
 pub struct Demo {
@@ -23,7 +23,7 @@ pub struct Demo {
 }
 
 impl Demo {
-    pub fn run(&self, backend: &Backend, console: &Console) -> Result<ExitCode> {
+    pub fn run(&self, backend: &Backend, console: &Console) -> Result<u8> {
         let (started, config) = (Instant::now(), self.method.config()?);
         let destination = self.output.as_ref().map(|path| Destination::new(path, self.force, &[])).transpose()?;
         let recipe = Synthetic { words: 1000, width: 32, noise: 0.1, ..Synthetic::default() };
@@ -35,8 +35,7 @@ impl Demo {
         let spaces = pair.spaces.map(|space| space.on(backend));
         Job {
             spaces,
-            config,
-            is_default_method: self.method.is_default(),
+            aligner: Aligner { listener: console.listener(), ..Aligner::new(config) },
             gold: Some(pair.gold()),
             labels: Default::default(),
             place: destination.map(Place::New),

@@ -2,7 +2,6 @@ use std::{
     io::{self, Write},
     num::NonZeroUsize,
     path::{Path, PathBuf},
-    sync::Arc,
     time::Instant,
 };
 
@@ -14,7 +13,6 @@ use ubdi_datasets::{load_pairs, load_seed_pairs, paired_rows};
 use super::{
     Console,
     console::printable,
-    progress,
     rows::{Rows, read_space},
 };
 use crate::{
@@ -81,7 +79,7 @@ impl Diagnose {
         let report = self.report.as_ref().map(|path| OutputFile::new(path, self.force, &self.inputs())).transpose()?;
         skipped.iter().for_each(|reason| console.info(&format!("skipping: {reason}")));
         let subject = self.load(backend, console)?;
-        let observer = Arc::new(progress::observer(console.clone()));
+        let observer = console.listener().observer();
         let settings = Settings { seed: self.seed.unwrap_or(0), observer: Some(observer), ..Settings::default() };
         let diagnosis = diagnose(&subject, &wanted, &plan, settings)?;
         let invocation = self.invocation(program);

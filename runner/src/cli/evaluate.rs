@@ -1,20 +1,21 @@
 use std::{
     io::{self, Write},
     num::NonZeroUsize,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::Arc,
 };
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use ubdi_api::{
-    Backend, Dictionary, Sides, Space, Spaces, Vocabulary,
+    Backend, Sides, Space, Spaces,
     kernels::{Retrieval, Retriever},
-    measure::Gold,
 };
-use ubdi_datasets::{LoadOptions, load_pairs, load_space, warn_of_overlap};
+use ubdi_datasets::{LoadOptions, load_space};
 
 use super::{Console, between::Between};
-use crate::{Error, Model, OutputFile, Result, Scorecard, config::DEFAULT_MAX_VOCAB, retriever_of_aligned};
+use crate::{
+    Error, Model, OutputFile, Pairs, Ranking, Result, Scorecard, config::DEFAULT_MAX_VOCAB, retriever_of_aligned,
+};
 
 #[derive(Args)]
 #[command(
@@ -39,7 +40,7 @@ pub struct Evaluate {
     #[arg(long, value_enum, default_value_t = Ranking::Csls)]
     retrieval: Ranking,
     /// The inverse temperature of inverted-softmax
-    #[arg(long, default_value_t = 30.0, value_parser = positive)]
+    #[arg(long, default_value_t = Ranking::BETA, value_parser = positive)]
     beta: f32,
     /// Write each scored word with its prediction, as TSV
     #[arg(long, value_name = "FILE", help_heading = "Word by word")]
@@ -56,18 +57,6 @@ pub struct Evaluate {
     /// Replace those files if they exist
     #[arg(long, help_heading = "Word by word")]
     force: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Ranking {
-    /// By cosine, less each word's mean cosine to its 10 nearest words on the other side
-    Csls,
-    /// By cosine
-    Nn,
-    /// By how high the word stands in the candidate's own ranking
-    InvertedNn,
-    /// By the chance that the candidate picks the word
-    InvertedSoftmax,
 }
 
 fn positive(text: &str) -> Result<f32, &'static str> {
@@ -101,8 +90,12 @@ impl Evaluate {
         let [predictions, errors] = self.outputs()?;
         let subject = self.load(backend, console)?;
         let vocabularies = subject.spaces().map(Space::vocabulary).map(Arc::as_ref);
-        let gold = load_gold(self.third.as_ref().unwrap_or(&self.second), vocabularies, None, console)?;
-        let scorecard = Scorecard::new(&gold, &subject.retriever(self.retrieval())?, vocabularies);
+        let gold = Pairs::from(self.third.as_ref().unwrap_or(&self.second)).as_gold(
+            vocabularies,
+            None,
+            &console.listener(),
+        )?;
+        let scorecard = Scorecard::new(&gold, &subject.retriever(self.retrieval.with_beta(self.beta))?, vocabularies);
         if let Some(file) = predictions {
             file.write(|out| scorecard.write_predictions(out))?;
         }
@@ -141,30 +134,6 @@ impl Evaluate {
         };
         Err(Error::Invalid(fault.into()))
     }
-
-    fn retrieval(&self) -> Retrieval {
-        match self.retrieval {
-            Ranking::Csls => Retrieval::default(),
-            Ranking::Nn => Retrieval::Nearest,
-            Ranking::InvertedNn => Retrieval::InvertedNearest,
-            Ranking::InvertedSoftmax => Retrieval::InvertedSoftmax { beta: self.beta },
-        }
-    }
-}
-
-pub fn load_gold(
-    path: &Path,
-    vocabularies: Sides<&Vocabulary>,
-    seeds: Option<&Dictionary>,
-    console: &Console,
-) -> Result<Gold> {
-    let notify = |notice| console.notice(notice);
-    let pairs = load_pairs(path, vocabularies, &notify)?;
-    if let Some(seeds) = seeds {
-        warn_of_overlap(seeds, &pairs.dictionary, &notify);
-    }
-    Gold::new(&pairs.dictionary, pairs.uncovered)
-        .ok_or_else(|| Error::Invalid(format!("{} has no pair to score", path.display())))
 }
 
 /// Indents the lines after the first.

@@ -1,9 +1,9 @@
-use std::{num::NonZeroUsize, path::PathBuf, sync::Arc};
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::Args;
 use ubdi_api::{Backend, Settings, json};
 
-use super::{Console, progress};
+use super::Console;
 use crate::{
     Error, Result,
     grid::{self, Folder, Outcome, Overrides, Progress, Results, Shard, Tally},
@@ -75,8 +75,7 @@ impl Grid {
         }
         console.info(&foreseen);
 
-        let settings =
-            Settings { observer: Some(Arc::new(progress::observer(console.clone()))), ..Settings::default() };
+        let settings = Settings { observer: Some(console.listener().observer()), ..Settings::default() };
         let (results, tally) = grid.run(shard, &settings, &|progress| show(progress, console))?;
         print(&results, tally, console)?;
         match tally.errors {

@@ -1,29 +1,18 @@
 //! What `align` and `demo` share: choosing a pipeline and running it.
 
-use std::{
-    path::PathBuf,
-    process::ExitCode,
-    sync::{Arc, OnceLock},
-    time::Instant,
-};
+use std::{path::PathBuf, sync::OnceLock, time::Instant};
 
 use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use ubdi_api::{
-    Effort, Interrupt, Settings, Sides, Spaces,
+    Effort, Interrupt, Sides, Spaces,
     measure::{Gold, Verdict},
 };
 
-use super::{
-    Console,
-    outcome::{Outcome, advice},
-    progress,
-};
-use crate::{Config, Destination, Extras, Label, Report, Result, Summary, Vacancy, html};
-
-const DEFAULT_PRESET: &str = "auto";
+use super::{Console, outcome::Outcome};
+use crate::{Aligner, Config, Destination, Label, Report, Result, Vacancy, aligner::DEFAULT_PRESET};
 
 #[derive(Args)]
 #[command(next_help_heading = "Method")]
@@ -46,10 +35,6 @@ pub struct Method {
 }
 
 impl Method {
-    pub fn is_default(&self) -> bool {
-        self.config.is_none() && self.preset == DEFAULT_PRESET
-    }
-
     pub fn config(&self) -> Result<Config> {
         let config = self.config.as_deref().map_or_else(|| Config::preset(&self.preset), Config::from_file)?;
         let config = self.set.iter().try_fold(config, |config, assignment| config.set(assignment))?;
@@ -61,8 +46,7 @@ impl Method {
 pub struct Job {
     pub spaces: Spaces,
     pub labels: Sides<Label>,
-    pub config: Config,
-    pub is_default_method: bool,
+    pub aligner: Aligner,
     pub gold: Option<Gold>,
     pub place: Option<Place>,
     pub min_confidence: f32,
@@ -83,7 +67,7 @@ pub struct Finished {
 }
 
 impl Job {
-    pub fn run(self, console: &Console) -> Result<ExitCode> {
+    pub fn run(self, console: &Console) -> Result<u8> {
         let Finished { outcome, .. } = self.finish(console)?;
         console.result(&outcome, |out| outcome.write(out))?;
         Ok(outcome.exit_status())
@@ -91,21 +75,16 @@ impl Job {
 
     /// Aligns and saves.
     pub fn finish(self, console: &Console) -> Result<Finished> {
-        let observer = Arc::new(progress::observer(console.clone()));
-        let settings =
-            Settings { interrupt: interrupt_on_ctrl_c(console), observer: Some(observer), ..Settings::default() };
-        let (model, report) = crate::align(&self.spaces, &self.config, settings)?;
-        let model = model.labelled(self.labels.clone());
-        let (verdict, advice) = (report.judgement.verdict, advice(&self, &report));
-        let summary = Summary::new(&model, report, self.gold.as_ref(), advice);
-        let page = self.place.iter().map(|_| (html::FILE_NAME, html::align(&model, &summary).into_bytes()));
-        let extras = Extras { min_confidence: self.min_confidence, files: page.collect() };
+        let aligner = Aligner { interrupt: interrupt_on_ctrl_c(console), ..self.aligner };
+        let model = aligner.run(&self.spaces)?.labelled(self.labels);
+        let summary = model.summary(self.gold.as_ref()).expect("the model is new");
+        let extras = || model.extras(Some(&summary), self.min_confidence);
         let pairs = match &self.place {
-            Some(Place::New(destination)) => model.save_with(destination, &extras).map(|()| Vec::new())?,
-            Some(Place::Added(vacancy)) => vacancy.fill(&model, &extras)?,
+            Some(Place::New(destination)) => model.save_with(destination, &extras()).map(|()| Vec::new())?,
+            Some(Place::Added(vacancy)) => vacancy.fill(&model, &extras())?,
             None => Vec::new(),
         };
-        Ok(Finished { verdict, outcome: Outcome::new(&self, &model, summary), pairs })
+        Ok(Finished { verdict: model.verdict(), outcome: Outcome::new(&model, summary, self.started), pairs })
     }
 }
 

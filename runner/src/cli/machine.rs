@@ -1,5 +1,5 @@
 use clap::{
-    Args, ValueEnum,
+    Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use ubdi_api::{
@@ -8,7 +8,7 @@ use ubdi_api::{
 };
 
 use super::Console;
-use crate::{Error, Result};
+use crate::{Device, Error, Result};
 
 /// Where the work runs. None of it changes a result by more than rounding does.
 #[derive(Args)]
@@ -25,18 +25,6 @@ pub struct Machine {
     kernel: Option<Kernel>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Device {
-    /// Whichever is likely to be fastest
-    Auto,
-    /// Burn's flex backend, with ubdi's own kernels
-    Cpu,
-    /// Burn's wgpu backend; needs a build with `--features wgpu`
-    Gpu,
-    /// Burn's ndarray backend; needs a build with `--features ndarray`
-    Ndarray,
-}
-
 fn kernel_parser() -> impl TypedValueParser<Value = Kernel> {
     let names = ["exact"].into_iter().chain(InstructionSet::ALL.map(InstructionSet::name));
     PossibleValuesParser::new(names)
@@ -49,16 +37,6 @@ impl Machine {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
             pool.build_global().map_err(|cause| Error::Invalid(format!("cannot start {threads} threads: {cause}")))?;
         }
-        let backend = match (self.device, self.kernel) {
-            (Device::Auto | Device::Cpu, Some(kernel)) => Backend::cpu_with(kernel)?,
-            (Device::Auto | Device::Cpu, None) => Backend::cpu(),
-            (_, Some(Kernel::Int8(set))) => return Err(Error::Invalid(format!("--kernel {set} needs --device cpu"))),
-            (Device::Gpu, _) => Backend::gpu()?,
-            (Device::Ndarray, _) => Backend::ndarray()?,
-        };
-        if backend.is_software_gpu() {
-            console.warn("the GPU adapter is emulated in software, and far slower than --device cpu");
-        }
-        Ok(backend)
+        self.device.open(self.kernel, &console.listener())
     }
 }

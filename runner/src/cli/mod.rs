@@ -16,18 +16,23 @@ mod job;
 mod machine;
 mod outcome;
 mod plugins;
-mod progress;
 mod rows;
 mod schema;
 mod several;
 mod translate;
 
-use std::{io, process::ExitCode};
+use std::{env, ffi::OsString, io, path::Path, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
-use self::{console::Console, machine::Machine};
+pub use self::console::Console;
+use self::machine::Machine;
 use crate::{Error, Result};
+
+/// Exit statuses. Wrong usage is 2.
+const DONE: u8 = 0;
+const ERROR: u8 = 1;
+const VERDICT_FAILED: u8 = 3;
 
 /// Find the map between two embedding spaces, and the dictionary, without any translations.
 #[derive(Parser)]
@@ -81,24 +86,30 @@ enum Command {
 
 /// Runs the command line of this process, with every plugin that is linked into it.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    run(env::args_os()).into()
+}
+
+/// Runs a command line, whose first argument names the program, and gives its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = Vec::from_iter(arguments);
+    let cli = Cli::parse_from(&arguments);
     let console = Console::new(cli.json, cli.quiet);
-    let outcome = cli.run(&console);
+    let outcome = cli.run(arguments[0].as_ref(), &console);
     console.clear();
     match outcome {
         Ok(status) => status,
         // The reader has all that it wants, as `head` does.
-        Err(Error::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(Error::Data(cause)) if cause.io_kind() == Some(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Err(Error::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => DONE,
+        Err(Error::Data(cause)) if cause.io_kind() == Some(io::ErrorKind::BrokenPipe) => DONE,
         Err(error) => {
             console.error(&error);
-            ExitCode::FAILURE
+            ERROR
         }
     }
 }
 
 impl Cli {
-    fn run(&self, console: &Console) -> Result<ExitCode> {
+    fn run(&self, program: &Path, console: &Console) -> Result<u8> {
         let backend = self.machine.start(console)?;
         match &self.command {
             Command::Demo(command) => return command.run(&backend, console),
@@ -109,14 +120,12 @@ impl Cli {
             Command::Apply(command) => command.run(&backend, console)?,
             Command::Compare(command) => command.run(&backend, console)?,
             Command::Convert(command) => command.run(console)?,
-            Command::Diagnose(command) => {
-                command.run(std::env::args_os().next().unwrap_or_default().as_ref(), &backend, console)?
-            }
+            Command::Diagnose(command) => command.run(program, &backend, console)?,
             Command::Grid(command) => command.run(&backend, console)?,
             Command::Plugins(command) => command.run(console)?,
             Command::Schema(command) => command.run(console)?,
             Command::Completions(command) => command.run(console)?,
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(DONE)
     }
 }

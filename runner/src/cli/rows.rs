@@ -7,10 +7,10 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use ubdi_api::{Backend, RowKind, Sides, Space, json};
-use ubdi_datasets::{LoadOptions, load_space};
+use ubdi_datasets::LoadOptions;
 
 use super::Console;
-use crate::Result;
+use crate::{Result, Vectors};
 
 #[derive(Args)]
 #[command(next_help_heading = "Rows")]
@@ -72,7 +72,5 @@ impl Rows {
 
 /// Loads a space and says how large it is.
 pub fn read_space(path: &Path, options: &LoadOptions, backend: &Backend, console: &Console) -> Result<Space> {
-    let space = load_space(path, options, &|notice| console.notice(notice))?;
-    console.info(&format!("{}: {} words, {} dimensions", path.display(), space.len(), space.width()));
-    Ok(space.on(backend))
+    Ok(Vectors::from(path).read("", options, &console.listener())?.on(backend))
 }

@@ -1,11 +1,11 @@
 //! What `align` prints when a model has more than two spaces.
 
-use std::{io::Write, process::ExitCode, time::Instant};
+use std::{io::Write, time::Instant};
 
 use serde::Serialize;
 use ubdi_api::measure::{Judgement, Verdict};
 
-use super::{Console, job::Finished, outcome::Outcome};
+use super::{Console, DONE, job::Finished, outcome::Outcome};
 use crate::Result;
 
 #[derive(Serialize)]
@@ -48,11 +48,11 @@ impl Several {
         self.spaces.push(Member { name: name.to_owned(), outcome, verdict, pairs });
     }
 
-    pub fn print(mut self, started: Instant, console: &Console) -> Result<ExitCode> {
+    pub fn print(mut self, started: Instant, console: &Console) -> Result<u8> {
         self.seconds = started.elapsed().as_secs_f64();
         console.result(&self, |out| self.write(out))?;
         let worst = self.spaces.iter().find(|space| space.verdict == self.verdict);
-        Ok(worst.map_or(ExitCode::SUCCESS, |space| space.outcome.exit_status()))
+        Ok(worst.map_or(DONE, |space| space.outcome.exit_status()))
     }
 
     fn write(&self, out: &mut dyn Write) -> std::io::Result<()> {

@@ -133,7 +133,7 @@ pub(super) fn decode(
         transform,
         penalties,
         matches,
-        held: OnceLock::new(),
+        held: Arc::default(),
         stored: Some(Stored { vectors, lengths }),
         backend: Backend::cpu(),
     };

@@ -32,9 +32,7 @@ impl Destination {
         let free = fs::read_dir(&real)
             .map_or_else(|_| real.symlink_metadata().is_err(), |mut entries| entries.next().is_none());
         if !free && !replace {
-            return Err(Error::Invalid(format!(
-                "{shown} already exists; name another folder, or pass --force to replace it"
-            )));
+            return Err(Error::Exists(path.to_owned()));
         }
         if let Some(input) = inputs.iter().find(|input| inside(input)) {
             return Err(Error::Invalid(format!(

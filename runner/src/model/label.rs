@@ -1,5 +1,7 @@
 use std::path::{Path, PathBuf};
 
+use ubdi_api::Sides;
+
 use super::store::STEMS;
 use crate::{Error, Result};
 
@@ -28,6 +30,12 @@ impl Label {
             name: Some(name.replace(|c| !is_name_character(c), "-")),
             subwords: subwords.filter(|path| path.to_str().is_some()),
         }
+    }
+
+    /// Two spaces need no names, so those that would not do are dropped.
+    pub(crate) fn of_pair(labels: Sides<Self>) -> Sides<Self> {
+        let names = [&labels.source, &labels.target].map(|label| label.name.as_deref().unwrap_or_default());
+        if Self::check_names(names).is_ok() { labels } else { labels.map(|label| Self { name: None, ..label }) }
     }
 
     /// Names become folders, so they must suit every file system and differ by more than case.

@@ -8,6 +8,8 @@ mod folder;
 mod label;
 mod landing;
 mod mapper;
+mod matched;
+mod opened;
 mod scan;
 mod side;
 mod spelling;
@@ -22,16 +24,19 @@ pub use destination::Destination;
 pub use folder::{Folder, Vacancy};
 pub use label::Label;
 pub use mapper::{Coordinates, Mapped, Mapper};
-pub use store::{Extras, Opened};
+pub(crate) use matched::Matched;
+pub use opened::Opened;
+use serde::Deserialize;
+pub use store::Extras;
 pub use translate::{Answer, Translation, Translator};
 use ubdi_api::{
-    Backend, Sides, Space, Spaces, Step, Value, json,
-    kernels::{CSLS_NEIGHBOURS, Csls, Retrieval, Retriever},
-    measure::{Confidence, Evaluation, Gold},
+    Backend, Sides, Space, Value, json,
+    kernels::{CSLS_NEIGHBOURS, Retrieval, Retriever},
+    measure::{Confidence, Evaluation, Gold, Verdict},
 };
 
 use self::{landing::Landing, side::Side};
-use crate::Report;
+use crate::align::Run;
 
 /// Two spaces, each with its transform into a shared one.
 #[derive(Clone, Debug)]
@@ -43,15 +48,12 @@ pub struct Model {
     /// The YAML that repeats the run. It stays text, so a model opens without its plugins.
     pipeline: String,
     report: Value,
+    pub(crate) run: Option<Run>,
 }
 
 impl Model {
-    pub(crate) fn new(mapped: &Spaces, pipeline: String, report: &Report) -> Self {
-        let shared = mapped.map(|space| space.then(Step::Normalize));
-        let csls = Csls::new(shared.source.vectors(), shared.target.vectors(), CSLS_NEIGHBOURS);
-        let source = Side::new(shared.source, csls.x_penalties().to_vec(), csls.best_two(false));
-        let target = Side::new(shared.target, csls.y_penalties().to_vec(), csls.best_two(true));
-        Self { sides: Sides::new(source, target), landings: OnceLock::new(), pipeline, report: json!(report) }
+    pub(crate) fn new(Matched(sides): Matched, pipeline: String, run: Run) -> Self {
+        Self { sides, landings: OnceLock::new(), pipeline, report: json!(run.report), run: Some(run) }
     }
 
     /// Both vocabularies in the shared space. Each space's transform maps new vectors there too.
@@ -68,9 +70,14 @@ impl Model {
         &self.pipeline
     }
 
-    /// The [`Report`] of the run, as JSON.
+    /// The [`Report`](crate::Report) of the run, as JSON.
     pub fn report(&self) -> &Value {
         &self.report
+    }
+
+    /// Whether to believe the model. No gold data has a part in it.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::deserialize(&self.report["verdict"]).unwrap_or(Verdict::Unsure)
     }
 
     pub fn labelled(mut self, labels: Sides<Label>) -> Self {
@@ -81,7 +88,7 @@ impl Model {
     /// The same model with the target as its source.
     pub fn reversed(self) -> Self {
         let landings = self.landings.into_inner().map_or_else(OnceLock::new, |landings| landings.swapped().into());
-        Self { sides: self.sides.swapped(), landings, ..self }
+        Self { sides: self.sides.swapped(), landings, run: None, ..self }
     }
 
     pub fn on(self, backend: &Backend) -> Self {

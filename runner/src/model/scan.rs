@@ -29,7 +29,8 @@ pub(super) fn lengths(space: &Space) -> Matrix {
         }
         Matrix::from_fn(vectors.rows(), lengths.len(), |row, step| lengths[step][row])
     };
-    Matrix::stack(space.raw().blocks().map(of_block))
+    let normalising = space.transform().steps().iter().filter(|&step| *step == Step::Normalize).count();
+    space.raw_vectors().map_blocks(normalising, of_block)
 }
 
 pub(super) fn nearest(

@@ -27,7 +27,8 @@ pub(super) struct Side {
     pub penalties: Vec<f32>,
     /// Each word's best match and runner-up, by half their CSLS. Format 1 did not keep them.
     pub matches: OnceLock<Neighbours>,
-    pub held: OnceLock<Space>,
+    /// Shared by clones, so that a model and its reverse read the vectors once.
+    pub held: Arc<OnceLock<Space>>,
     pub stored: Option<Stored>,
     pub backend: Backend,
 }
@@ -49,14 +50,14 @@ impl Side {
             penalties,
             matches: matches.into(),
             backend: shared.backend().clone(),
-            held: shared.into(),
+            held: Arc::new(shared.into()),
             stored: None,
         }
     }
 
     pub fn on(self, backend: &Backend) -> Self {
-        let held = self.held.into_inner().map_or_else(OnceLock::new, |space| space.on(backend).into());
-        Self { held, backend: backend.clone(), ..self }
+        let held = self.held.get().map_or_else(OnceLock::new, |space| space.on(backend).into());
+        Self { held: Arc::new(held), backend: backend.clone(), ..self }
     }
 
     /// Every word, in the shared space. The side must be in memory.

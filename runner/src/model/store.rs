@@ -9,17 +9,17 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use ubdi_api::{Backend, Sides, Value};
+use ubdi_api::{Sides, Value};
 
 use super::{
-    Coordinates, Destination, Label, Landing, Mapper, Model, Side, Translator,
+    Destination, Label, Landing, Model, Opened, Side,
     arrays::{self, Layout},
     tensors::{Tensors, verify},
 };
 use crate::{Error, Result};
 
 const FORMAT_VERSION: u64 = 2;
-const MANIFEST: &str = "model.json";
+pub(super) const MANIFEST: &str = "model.json";
 const PIPELINE: &str = "pipeline.yaml";
 const DICTIONARY: &str = "dictionary.tsv";
 /// What follows a side's stem in the names of its two files.
@@ -43,8 +43,8 @@ pub(super) struct Manifest {
     pub target: Layout,
     /// The CRC-32 of each file that opening the model reads.
     checksums: BTreeMap<String, u32>,
-    pipeline: String,
-    report: Value,
+    pub pipeline: String,
+    pub report: Value,
 }
 
 /// The words and vectors of a side, as another pair of the same folder has saved them.
@@ -80,7 +80,7 @@ impl Manifest {
         self.checksums.get(name).copied()
     }
 
-    fn open_side(&self, folder: &Path, stem: &str, layout: &Layout) -> Result<(Side, Option<Landing>), String> {
+    pub fn open_side(&self, folder: &Path, stem: &str, layout: &Layout) -> Result<(Side, Option<Landing>), String> {
         let [words, vectors] = ENDINGS.map(|ending| format!("{}{ending}", layout.stored_in.as_deref().unwrap_or(stem)));
         let read_words = || -> io::Result<_> {
             let bytes = fs::read(folder.join(&words))?;
@@ -96,10 +96,6 @@ impl Manifest {
 }
 
 impl Model {
-    pub fn save(&self, destination: &Destination) -> Result<()> {
-        self.save_with(destination, &Extras::default())
-    }
-
     pub fn save_with(&self, destination: &Destination, extras: &Extras) -> Result<()> {
         let Sides { source, target } = self.labels();
         Label::check_names([source, target].iter().filter_map(|label| label.name.as_deref()))?;
@@ -107,8 +103,8 @@ impl Model {
     }
 
     /// Reads the pair that a folder was first saved with. [`Folder`](super::Folder) gives the others.
-    pub fn load(folder: &Path) -> Result<Self> {
-        Opened::at(folder)?.load()
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
+        Opened::at(folder.as_ref())?.load()
     }
 
     pub(super) fn write(&self, folder: &Path, loans: Sides<Option<Loan>>, extras: &Extras) -> io::Result<Manifest> {
@@ -118,30 +114,36 @@ impl Model {
             file.sync_all().map(|()| (name.to_owned(), hasher.finalize()))
         };
         let write = |name: &str, bytes: &[u8]| write_pieces(name, &[bytes]);
-        let mut checksums = BTreeMap::new();
-        let mut write_side = |stem: &str, side: &Side, matches, landing, loan: Option<Loan>| -> io::Result<_> {
+        let write_side = |stem: &str, side: &Side, matches, landing, loan: Option<Loan>| -> io::Result<_> {
             let [words, numbers] = ENDINGS.map(|ending| format!("{stem}{ending}"));
-            checksums.extend([arrays::encode(side, matches, landing, loan.is_none(), |pieces| {
-                write_pieces(&numbers, pieces)
-            })?]);
+            let mut checksums =
+                vec![arrays::encode(side, matches, landing, loan.is_none(), |pieces| write_pieces(&numbers, pieces))?];
             match &loan {
                 Some(loan) => checksums
                     .extend(ENDINGS.map(|ending| format!("{}{ending}", loan.stem)).into_iter().zip(loan.checksums)),
-                None => checksums.extend([write(&words, &serde_json::to_vec(side.vocabulary.words())?)?]),
+                None => checksums.push(write(&words, &serde_json::to_vec(side.vocabulary.words())?)?),
             }
-            Ok(Layout::of(side, loan.map(|loan| loan.stem)))
+            Ok((Layout::of(side, loan.map(|loan| loan.stem)), checksums))
+        };
+        let write_for_people = || {
+            let mut dictionary = Vec::new();
+            self.write_dictionary(&mut dictionary, extras.min_confidence)?;
+            write(DICTIONARY, &dictionary)?;
+            if !self.pipeline.is_empty() {
+                write(PIPELINE, self.pipeline.as_bytes())?;
+            }
+            extras.files.iter().try_for_each(|(name, bytes)| write(name, bytes).map(drop))
         };
         let (sides, matches, landings) = (&self.sides, self.matches(), self.landings());
-        let source = write_side(STEMS.source, &sides.source, matches.source, &landings.source, loans.source)?;
-        let target = write_side(STEMS.target, &sides.target, matches.target, &landings.target, loans.target)?;
-
-        let mut dictionary = Vec::new();
-        self.write_dictionary(&mut dictionary, extras.min_confidence)?;
-        write(DICTIONARY, &dictionary)?;
-        if !self.pipeline.is_empty() {
-            write(PIPELINE, self.pipeline.as_bytes())?;
-        }
-        extras.files.iter().try_for_each(|(name, bytes)| write(name, bytes).map(drop))?;
+        let write_sides = || {
+            rayon::join(
+                || write_side(STEMS.source, &sides.source, matches.source, &landings.source, loans.source),
+                || write_side(STEMS.target, &sides.target, matches.target, &landings.target, loans.target),
+            )
+        };
+        let ((source, target), for_people) = rayon::join(write_sides, write_for_people);
+        let ((source, source_checksums), (target, target_checksums), ()) = (source?, target?, for_people?);
+        let checksums = source_checksums.into_iter().chain(target_checksums).collect();
         let manifest = Manifest {
             format_version: FORMAT_VERSION,
             written_by: format!("ubdi {}", env!("CARGO_PKG_VERSION")),
@@ -156,74 +158,7 @@ impl Model {
     }
 }
 
-/// A saved [`Model`] whose files have been checked, and whose vectors stay in them until many are needed.
-#[derive(Debug)]
-pub struct Opened(Model);
-
-impl Opened {
-    pub(super) fn at(folder: &Path) -> Result<Self> {
-        let manifest = Manifest::read(folder)?;
-        let (source, target) = rayon::join(
-            || manifest.open_side(folder, STEMS.source, &manifest.source).map_err(unopened(folder)),
-            || manifest.open_side(folder, STEMS.target, &manifest.target).map_err(unopened(folder)),
-        );
-        let (source, target) = (source?, target?);
-        let leads_to = |(side, landing): &(Side, Option<Landing>), other: &Side| {
-            let mut matches = side.matches.get().into_iter().flat_map(|matches| matches.iter().flatten());
-            side.shared_width() == other.shared_width()
-                && landing.as_ref().is_none_or(|landing| landing.offset.len() == other.width)
-                && matches.all(|best| best.index() < other.vocabulary.len())
-        };
-        if !leads_to(&source, &target.0) || !leads_to(&target, &source.0) {
-            return Err(unopened(folder)(damaged(MANIFEST)("the two sides do not fit each other")));
-        }
-        let landings = source.1.zip(target.1).map(|(source, target)| Sides::new(source, target).into());
-        let Manifest { pipeline, report, .. } = manifest;
-        Ok(Self(Model {
-            sides: Sides::new(source.0, target.0),
-            landings: landings.unwrap_or_default(),
-            pipeline,
-            report,
-        }))
-    }
-
-    /// The same model with the target as its source.
-    pub fn reversed(self) -> Self {
-        Self(self.0.reversed())
-    }
-
-    pub fn on(self, backend: &Backend) -> Self {
-        Self(self.0.on(backend))
-    }
-
-    /// Brings the vectors into memory.
-    pub fn load(self) -> Result<Model> {
-        self.hold().map(|()| self.0)
-    }
-
-    pub(super) fn source(&self) -> &Side {
-        &self.0.sides.source
-    }
-
-    fn hold(&self) -> Result<()> {
-        let (source, target) = rayon::join(|| self.0.sides.source.hold(), || self.0.sides.target.hold());
-        source.and(target).map(drop)
-    }
-
-    pub fn translator(&self) -> Translator<'_> {
-        self.0.translator(false)
-    }
-
-    /// Maps vectors of the source's space.
-    pub fn mapper(&self, into: Coordinates) -> Result<Mapper<'_>> {
-        if into == Coordinates::Target && self.0.landings.get().is_none() {
-            self.hold()?;
-        }
-        Ok(self.0.mapper(into))
-    }
-}
-
-fn damaged<Cause: Display>(name: &str) -> impl Fn(Cause) -> String {
+pub(super) fn damaged<Cause: Display>(name: &str) -> impl Fn(Cause) -> String {
     move |cause| format!("{name} is damaged ({cause}); copy the folder again, or run `ubdi align` again")
 }
 

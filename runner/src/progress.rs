@@ -9,7 +9,7 @@ use std::{
 use indicatif::HumanDuration;
 use ubdi_api::Event;
 
-use super::Console;
+use crate::{Listener, Update};
 
 struct Running {
     name: &'static str,
@@ -20,7 +20,7 @@ struct Running {
     objective: Option<f64>,
 }
 
-pub fn observer(console: Console) -> impl Fn(Event) + Send + Sync {
+pub(crate) fn observer(listener: Listener) -> impl Fn(Event) + Send + Sync {
     let running = Mutex::new(BTreeMap::new());
     move |event| {
         let mut running = running.lock().expect("nothing panics under this lock");
@@ -30,21 +30,21 @@ pub fn observer(console: Console) -> impl Fn(Event) + Send + Sync {
                     stage,
                     Running { name, depth, since: Instant::now(), round: 0, expected: None, objective: None },
                 );
-                console.status(|| status(&running));
+                listener.tell(Update::Status(&|| status(&running)));
             }
             Event::Round { stage, round, expected, objective } => {
                 running.entry(stage).and_modify(|stage| *stage = Running { round, expected, objective, ..*stage });
-                console.status(|| status(&running));
+                listener.tell(Update::Status(&|| status(&running)));
             }
             Event::Finished { stage, report } => {
                 if running.remove(&stage).is_some_and(|stage| stage.depth == 0) {
-                    console.clear();
+                    listener.tell(Update::Finished);
                     let rounds =
                         if report.rounds > 1 { format!("{} rounds in ", report.rounds) } else { String::new() };
-                    console.info(&format!("{}: {rounds}{:.1} s", report.name, report.seconds));
+                    listener.tell(Update::Info(&format!("{}: {rounds}{:.1} s", report.name, report.seconds)));
                 }
             }
-            Event::Warning(message) => console.warn(message),
+            Event::Warning(message) => listener.tell(Update::Warning(message)),
             Event::Probe { .. } => {}
         }
     }
