@@ -18,7 +18,7 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from speed_rows import against_vecmap, files, gpu, methods, scale, search
+from speed_rows import against_vecmap, files, gpu, methods, python, scale, search
 from speed_rows.bench import Bench, Missing
 from speed_rows.table import HEADER, Row
 
@@ -33,6 +33,7 @@ JOBS: dict[str, Callable[[Bench], list[Row]]] = {
     "transport": methods.transport,
     "rcsls": methods.rcsls,
     "formats": files.formats,
+    "python": python.against_command,
     "scale-largest": scale.largest,
     "scale-words": scale.words,
     "scale-widths": scale.widths,
@@ -49,6 +50,7 @@ PEERS = {
     "faiss": "a Python that has faiss-cpu",
     "pot": "a Python that has POT",
     "gensim": "a Python that has gensim and safetensors",
+    "package": "a Python that has ubdi's own package",
 }
 FAILED = "failed"
 
