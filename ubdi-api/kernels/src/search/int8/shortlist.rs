@@ -73,7 +73,7 @@ impl Shortlists {
                 #[inline(always)]
                 || {
                     for list in 0..self.len() {
-                        self.floors[list] = nth_highest(&peaks(list), self.k).saturating_sub(self.margin);
+                        self.floors[list] = nth_highest(&peaks(list), self.k, GRAIN).saturating_sub(self.margin);
                     }
                 },
             );
@@ -103,12 +103,10 @@ impl Shortlists {
         let (safe_floor, floor) = vectorized(
             #[inline(always)]
             || {
-                let safe_floor = nth_highest(scores, k).saturating_sub(self.margin);
+                let safe_floor = nth_highest(scores, k, GRAIN).saturating_sub(self.margin);
                 let floor = safe_floor.max(old_floor);
-                (
-                    safe_floor,
-                    if count_above(scores, floor) > room { nth_highest(scores, room + 1) + (GRAIN - 1) } else { floor },
-                )
+                // Exact, or whether a list overflows would depend on the order of its scores.
+                (safe_floor, if count_above(scores, floor) > room { nth_highest(scores, room + 1, 1) } else { floor })
             },
         );
         let mut kept = 0;
@@ -140,11 +138,11 @@ fn count_above(scores: &[i16], floor: i16) -> usize {
     scores.iter().fold(0u16, |count, &score| count.wrapping_add(u16::from(score > floor))).into()
 }
 
-/// The n-th highest score, rounded down to a multiple of `GRAIN`. Bisection needs no branches.
+/// The n-th highest score, rounded down to a multiple of `grain`. Bisection needs no branches.
 #[inline(always)]
-fn nth_highest(scores: &[i16], n: usize) -> i16 {
+fn nth_highest(scores: &[i16], n: usize, grain: i16) -> i16 {
     let mut found = i16::MIN;
-    for bit in (GRAIN.ilog2()..16).rev() {
+    for bit in (grain.ilog2()..16).rev() {
         let trial = found.wrapping_add((1u16 << bit) as i16);
         found = std::hint::select_unpredictable(count_above(scores, trial - 1) >= n, trial, found);
     }
@@ -193,6 +191,30 @@ fn for_each_bit(masks: &mut [u32; BLOCK_ROWS], mut visit: impl FnMut(usize, usiz
             *mask &= *mask - 1;
             live[usize::from(count)] = row;
             count += u8::from(*mask != 0);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::{RngExt, SeedableRng, SliceRandom, Stream};
+
+    #[test]
+    fn a_list_ends_the_same_in_any_order_even_where_it_nearly_overflows() {
+        let stream = &mut Stream::seed_from_u64(0);
+        for margin in 180..220 {
+            // Ten leaders, and a crowd near the floor that they set.
+            let mut scores =
+                Vec::from_iter((0..10).map(|_| 1000).chain((0..90).map(|_| stream.random_range(770..800))));
+            let kept = scores.iter().filter(|&&score| score > 1000 / GRAIN * GRAIN - margin).count();
+            for _ in 0..20 {
+                scores.shuffle(stream);
+                let mut lists = Shortlists::new(1, 1, 10, margin);
+                scores.iter().enumerate().for_each(|(index, &score)| lists.offer(0, score, index));
+                let expected = if kept > lists.slots - 8 { 0 } else { kept };
+                assert_eq!(lists.finish()[0].len(), expected, "margin {margin}");
+            }
         }
     }
 }
