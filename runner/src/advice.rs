@@ -5,14 +5,14 @@ use ubdi_api::{
     measure::{Judgement, Reason, Verdict},
 };
 
-use crate::{Config, Report, aligner::default_config};
+use crate::{Config, Report};
 
 pub(crate) fn advice(spaces: &Spaces, config: &Config, report: &Report) -> Vec<&'static str> {
     let Judgement { verdict, reason, .. } = report.judgement;
     if verdict == Verdict::Aligned {
         return Vec::new();
     }
-    let is_default = json!(config.pipeline()) == json!(default_config().pipeline());
+    let is_default = json!(config.pipeline()) == json!(Config::default().pipeline());
     let few_words = spaces.source.len().min(spaces.target.len()) < 4000;
     let (has_seeds, are_sentences) = (spaces.seeds.is_some(), spaces.row_kind() == RowKind::Sentences);
     let options = [

@@ -5,12 +5,6 @@ use ubdi_datasets::{LoadOptions, paired_rows};
 
 use crate::{Config, Error, Label, Listener, Model, Pairs, Result, Update, Vectors, align::align_while};
 
-pub(crate) const DEFAULT_PRESET: &str = "auto";
-
-pub(crate) fn default_config() -> Config {
-    Config::preset(DEFAULT_PRESET).expect("the tests read every preset")
-}
-
 /// The options of an alignment. The default is that of `ubdi align`.
 ///
 /// ```
@@ -53,7 +47,7 @@ pub enum Seeds {
 
 impl Default for Aligner {
     fn default() -> Self {
-        Self::new(default_config())
+        Self::new(Config::default())
     }
 }
 

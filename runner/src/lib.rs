@@ -35,11 +35,12 @@ mod output_file;
 mod progress;
 mod ranking;
 pub mod reference;
+mod report;
 mod scorecard;
 mod shortcuts;
 mod summary;
 
-pub use align::{Report, align, connect};
+pub use align::align;
 pub use aligner::{Aligner, Seeds};
 pub use config::{Config, Preset};
 pub use device::Device;
@@ -50,11 +51,13 @@ pub use listener::{Listener, Update};
 pub use mimalloc::MiMalloc as Allocator;
 pub use model::{
     Answer, Comparison, Coordinates, Destination, Extras, Folder, Label, Mapped, Mapper, Model, Opened, Shift,
-    Translation, Translator, Vacancy,
+    Translation, Translator, Vacancy, connect,
 };
-pub use output_file::OutputFile;
+use output_file::OutputFile;
 pub use ranking::Ranking;
-pub use scorecard::{Scorecard, Scores, retriever_of_aligned};
+pub use report::Report;
+use scorecard::retriever_of_aligned;
+pub use scorecard::{Scorecard, Scores};
 pub use shortcuts::IntoDestination;
 pub use summary::Summary;
 pub use ubdi_api::{self as api, Matrix, measure::Verdict};

@@ -37,11 +37,15 @@ impl Model {
     /// The five best translations of a source word, or none if it has no vector. [`Self::translator`] does more.
     pub fn translate(&self, word: &str) -> Result<Vec<Translation<'_>>> {
         let listener = Listener::default();
-        let mut answers = self.translator(false).translate(&[word], TRANSLATIONS, &|notice| listener.notice(notice))?;
+        let mut answers = self
+            .translator(false)
+            .suggesting(false)
+            .translate(&[word], TRANSLATIONS, &|notice| listener.notice(notice))?;
         Ok(answers.swap_remove(0).translations)
     }
 
-    /// Maps vectors of the source's space into the target's own coordinates. [`Self::mapper`] does more.
+    /// Maps vectors of the source's space into the target's own coordinates, by their direction alone.
+    /// [`Self::mapper`] does more.
     pub fn transform(&self, vectors: &Matrix) -> Result<Matrix> {
         self.mapper(Coordinates::Target).map(vectors)
     }
@@ -53,7 +57,7 @@ impl Model {
 
     pub fn score_by(&self, gold: &Pairs, retrieval: Retrieval, listener: &Listener) -> Result<Scores> {
         let vocabularies = self.spaces().map(|space| space.vocabulary().as_ref());
-        let gold = gold.as_gold(vocabularies, self.run.as_ref().and_then(|run| run.seeds.as_ref()), listener)?;
+        let gold = gold.as_gold(vocabularies, self.seeds.as_ref(), listener)?;
         Ok(Scorecard::new(&gold, &self.retriever(retrieval), vocabularies).scores())
     }
 

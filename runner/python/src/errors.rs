@@ -10,12 +10,15 @@ use serde::de::DeserializeOwned;
 use ubdi::Error;
 
 /// The command's options that its messages name, and how each is given in Python.
-const OPTIONS: [(&str, &str); 12] = [
+const OPTIONS: &[(&str, &str)] = &[
     ("--preset auto", "preset=\"auto\""),
     ("--effort thorough", "effort=\"thorough\""),
     ("--rows words", "rows=\"words\""),
     ("--device cpu", "device=\"cpu\""),
     ("--dictionary", "dictionary="),
+    ("--effort", "effort="),
+    ("--rows", "rows="),
+    ("--subwords", "`ubdi translate --subwords`"),
     ("--force", "force=True"),
     ("--max-vocab", "max_vocab="),
     ("--paired", "paired=True"),
@@ -27,10 +30,18 @@ const OPTIONS: [(&str, &str); 12] = [
 
 /// A message with each option spelled as Python takes it.
 pub fn reworded(message: &str) -> String {
-    let spaced = OPTIONS.iter().fold(format!(" {message}"), |message, (flag, keyword)| {
-        message.replace(&format!(" {flag}"), &format!(" {keyword}"))
-    });
-    spaced[1..].to_owned()
+    let mut text = String::new();
+    let mut rest = message;
+    while !rest.is_empty() {
+        let is_whole = |after: &&str| after.is_empty() || after.starts_with([' ', ',', ';']);
+        let option =
+            OPTIONS.iter().find_map(|(flag, keyword)| Some((*keyword, rest.strip_prefix(flag).filter(is_whole)?)));
+        let (word, after) =
+            option.unwrap_or_else(|| rest.split_at(rest.find(' ').map_or(rest.len(), |blank| blank + 1)));
+        text += word;
+        rest = after;
+    }
+    text
 }
 
 /// An `OSError` of the right kind where the system refused, and otherwise a `ValueError`.

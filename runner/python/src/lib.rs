@@ -55,7 +55,7 @@ impl From<Pairs> for ubdi::Pairs {
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Options {
-    preset: String,
+    preset: Option<String>,
     config_file: Option<PathBuf>,
     config_text: Option<String>,
     set: Vec<String>,
@@ -69,18 +69,14 @@ struct Options {
 
 impl Options {
     fn aligner(self) -> ubdi::Result<Aligner> {
-        let config = match (&self.config_file, &self.config_text) {
-            (Some(path), _) => Config::from_file(path)?,
-            (_, Some(text)) => Config::from_yaml(text, "config")?,
-            _ => Config::preset(&self.preset)?,
+        let config = match (&self.config_file, &self.config_text, &self.preset) {
+            (Some(path), ..) => Config::from_file(path)?,
+            (_, Some(text), _) => Config::from_yaml(text, "config")?,
+            (.., Some(preset)) => Config::preset(preset)?,
+            _ => Config::default(),
         };
-        let config = self.set.iter().try_fold(config, |config, assignment| config.set(assignment))?;
-        let config = Config {
-            seed: self.seed.unwrap_or(config.seed),
-            effort: self.effort.map_or(Ok(config.effort), |name| choice("effort", &name))?,
-            max_vocab: self.max_vocab.unwrap_or(config.max_vocab),
-            ..config
-        };
+        let effort = self.effort.map(|name| choice("effort", &name)).transpose()?;
+        let config = config.overridden(&self.set, self.seed, effort, self.max_vocab)?;
         let seeds = match self.dictionary {
             Some(pairs) => Seeds::Pairs(pairs.into()),
             None if self.paired => Seeds::PairedRows,
@@ -113,7 +109,7 @@ mod _ubdi {
         progress: bool,
     ) -> PyResult<(Model, Vec<String>, Vec<String>)> {
         let (source, target) = (source.owned()?, target.owned()?);
-        Worker { threads, progress }.run(py, move |listener, interrupt| {
+        Worker::alone(threads, progress)?.run(py, move |listener, interrupt| {
             let backend = choice::<Device>("device", &device)?.open(None, &listener)?;
             let model = Aligner { backend, listener, interrupt, ..options.aligner()? }.align(source, target)?;
             let summary = model.summary(None).expect("the model is new");
@@ -134,7 +130,7 @@ mod _ubdi {
         device: String,
         threads: Option<NonZeroUsize>,
     ) -> PyResult<Model> {
-        Worker { threads, progress: false }.run(py, move |listener, _| {
+        Worker::shared(threads)?.run(py, move |listener, _| {
             let backend = choice::<Device>("device", &device)?.open(None, &listener)?;
             path.metadata().map_err(|cause| ubdi::Error::File { action: "open", path: path.clone(), cause })?;
             Ok(Model::new(Folder::open(&path)?.between(source.as_deref(), target.as_deref())?.on(&backend), threads))

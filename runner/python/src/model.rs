@@ -17,12 +17,12 @@ type Found = (String, f32, bool, f32);
 #[pyclass(frozen, module = "ubdi._ubdi")]
 pub struct Model {
     opened: Arc<Opened>,
-    worker: Worker,
+    threads: Option<NonZeroUsize>,
 }
 
 impl Model {
     pub fn new(opened: Opened, threads: Option<NonZeroUsize>) -> Self {
-        Self { opened: Arc::new(opened), worker: Worker { threads, progress: false } }
+        Self { opened: Arc::new(opened), threads }
     }
 
     fn run<T: Send + 'static>(
@@ -31,7 +31,7 @@ impl Model {
         work: impl FnOnce(&Opened, &Listener) -> ubdi::Result<T> + Send + 'static,
     ) -> PyResult<T> {
         let opened = self.opened.clone();
-        self.worker.run(py, move |listener, _| work(&opened, &listener))
+        Worker::shared(self.threads)?.run(py, move |listener, _| work(&opened, &listener))
     }
 }
 
@@ -50,13 +50,16 @@ impl Model {
     }
 
     fn reversed(&self) -> Self {
-        Self::new(Opened::clone(&self.opened).reversed(), self.worker.threads)
+        Self::new(Opened::clone(&self.opened).reversed(), self.threads)
     }
 
-    /// For each word its translations, or else its near spellings.
+    /// For each word its translations. One word alone that has none gets its near spellings.
     fn translate(&self, py: Python, words: Vec<String>, k: NonZeroUsize) -> PyResult<Vec<(Vec<Found>, Vec<String>)>> {
         self.run(py, move |model, listener| {
-            let answers = model.translator().translate(&words, k.get(), &|notice| listener.notice(notice))?;
+            let answers = model
+                .translator()
+                .suggesting(words.len() == 1)
+                .translate(&words, k.get(), &|notice| listener.notice(notice))?;
             let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
             Ok(answers.iter().map(|answer| (all_found(&answer.translations), owned(&answer.suggestions))).collect())
         })
@@ -87,8 +90,9 @@ impl Model {
     }
 
     /// The scores, as JSON.
-    fn evaluate(&self, py: Python, gold: Pairs, retrieval: &str, beta: f32) -> PyResult<String> {
-        let retrieval = choice::<Ranking>("retrieval", retrieval).map_err(exception)?.with_beta(beta);
+    fn evaluate(&self, py: Python, gold: Pairs, retrieval: &str, beta: Option<f32>) -> PyResult<String> {
+        let retrieval =
+            choice::<Ranking>("retrieval", retrieval).map_err(exception)?.with_beta(beta.unwrap_or(Ranking::BETA));
         self.run(py, move |model, listener| {
             Ok(json!(model.model()?.score_by(&gold.into(), retrieval, listener)?).to_string())
         })
@@ -97,7 +101,8 @@ impl Model {
     /// Ctrl-C waits for it, since a process that ended meanwhile would leave a half-written folder.
     fn save(&self, py: Python, path: PathBuf, force: bool, inputs: Vec<PathBuf>) -> PyResult<()> {
         let inputs = Vec::from_iter(inputs.iter().map(PathBuf::as_path));
-        self.worker.finish(py, || self.opened.model()?.save(&Destination::new(&path, force, &inputs)?))
+        Worker::shared(self.threads)?
+            .finish(py, || self.opened.model()?.save(&Destination::new(&path, force, &inputs)?))
     }
 }
 

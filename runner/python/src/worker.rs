@@ -13,7 +13,7 @@ use std::{
 };
 
 use pyo3::{
-    exceptions::{PyRuntimeError, PyUserWarning},
+    exceptions::{PyException, PyRuntimeError, PyUserWarning},
     prelude::*,
 };
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -26,10 +26,9 @@ const PATIENCE: Duration = Duration::from_millis(50);
 /// From a warning up through the package's own function to the line that called it.
 const STACK_LEVEL: i32 = 2;
 
-#[derive(Clone, Copy)]
 pub struct Worker {
-    pub threads: Option<NonZeroUsize>,
-    pub progress: bool,
+    pool: Arc<ThreadPool>,
+    progress: bool,
 }
 
 enum Message<T> {
@@ -50,6 +49,27 @@ impl Drop for Abandon {
 }
 
 impl Worker {
+    /// With threads of its own, for long work that no other call should wait behind.
+    pub fn alone(threads: Option<NonZeroUsize>, progress: bool) -> PyResult<Self> {
+        let pool = ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZeroUsize::get)).build();
+        let pool = pool.map_err(|cause| PyRuntimeError::new_err(format!("cannot start threads: {cause}")))?;
+        Ok(Self { pool: Arc::new(pool), progress })
+    }
+
+    /// With the threads of the last such call, if they will do. A forked process has none of its parent's.
+    pub fn shared(threads: Option<NonZeroUsize>) -> PyResult<Self> {
+        type Kept = (u32, Option<NonZeroUsize>, Arc<ThreadPool>);
+        // Locked only under the GIL, so no fork finds it held.
+        static LAST: Mutex<Option<Kept>> = Mutex::new(None);
+        let mut last = LAST.lock().expect("nothing panics under this lock");
+        std::mem::forget(last.take_if(|(owner, ..)| *owner != process::id()));
+        let kept = last.take().filter(|(_, count, _)| *count == threads);
+        let worker =
+            kept.map_or_else(|| Self::alone(threads, false), |(.., pool)| Ok(Self { pool, progress: false }))?;
+        *last = Some((process::id(), threads, worker.pool.clone()));
+        Ok(worker)
+    }
+
     /// An exception, such as that of Ctrl-C, is raised at once. The work then ends at its next check.
     pub fn run<T: Send + 'static>(
         self,
@@ -60,7 +80,8 @@ impl Worker {
         let stderr = py.import("sys")?.getattr("stderr")?;
         let mut console = Console::new(false, !self.progress);
         // A notebook, a logger or a test may have put something else in the place of standard error.
-        if !(self.progress && stderr.call_method0("isatty").and_then(|answer| answer.is_truthy()).unwrap_or(false)) {
+        let is_terminal = || unless_broken(py, stderr.call_method0("isatty").and_then(|answer| answer.is_truthy()));
+        if !(self.progress && is_terminal()? == Some(true)) {
             let sender = sender.clone();
             console = console.redirected(move |line| drop(sender.send(Message::Line(line))));
         }
@@ -73,7 +94,7 @@ impl Worker {
             Update::Info(message) => shown.tell(Update::Info(&reworded(message))),
             update => shown.tell(update),
         });
-        pool(self.threads)?.spawn(move || {
+        self.pool.spawn(move || {
             let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(listener, interrupt)));
             drop(sender.send(outcome.map_or(Message::Panicked, Message::Done)));
         });
@@ -81,7 +102,7 @@ impl Worker {
             let waiting = &mut receiver;
             match py.detach(move || waiting.recv_timeout(PATIENCE)) {
                 Ok(Message::Done(outcome)) => return outcome.map_err(exception),
-                Ok(Message::Line(line)) => drop(stderr.call_method1("write", (line + "\n",))),
+                Ok(Message::Line(line)) => drop(unless_broken(py, stderr.call_method1("write", (line + "\n",)))?),
                 Ok(Message::Warning(message)) => {
                     let message = CString::new(message.replace('\0', "\\0"))?;
                     PyErr::warn(py, &py.get_type::<PyUserWarning>(), &message, STACK_LEVEL)?;
@@ -97,23 +118,11 @@ impl Worker {
 
     /// For short work that must not be left half done.
     pub fn finish<T: Send>(self, py: Python, work: impl FnOnce() -> ubdi::Result<T> + Send) -> PyResult<T> {
-        let pool = pool(self.threads)?;
-        py.detach(|| pool.install(work)).map_err(exception)
+        py.detach(|| self.pool.install(work)).map_err(exception)
     }
 }
 
-/// The pool of the last call, if it will do. A forked process has none of its parent's threads, so it starts its own.
-fn pool(threads: Option<NonZeroUsize>) -> PyResult<Arc<ThreadPool>> {
-    type Kept = (u32, Option<NonZeroUsize>, Arc<ThreadPool>);
-    // Locked only under the GIL, so no fork finds it held.
-    static LAST: Mutex<Option<Kept>> = Mutex::new(None);
-    let mut last = LAST.lock().expect("nothing panics under this lock");
-    std::mem::forget(last.take_if(|(owner, ..)| *owner != process::id()));
-    if let Some((.., pool)) = last.as_ref().filter(|(_, count, _)| *count == threads) {
-        return Ok(pool.clone());
-    }
-    let pool = ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZeroUsize::get)).build();
-    let pool = Arc::new(pool.map_err(|cause| PyRuntimeError::new_err(format!("cannot start threads: {cause}")))?);
-    *last = Some((process::id(), threads, pool.clone()));
-    Ok(pool)
+/// A broken `sys.stderr` is no reason to lose a run, but Ctrl-C may be raised inside one that is written in Python.
+fn unless_broken<T>(py: Python, outcome: PyResult<T>) -> PyResult<Option<T>> {
+    outcome.map(Some).or_else(|error| if error.is_instance_of::<PyException>(py) { Ok(None) } else { Err(error) })
 }

@@ -93,10 +93,11 @@ def with_nan(space):
     ("change", "error", "message"),
     [
         (lambda pair: {"source": "absent.vec"}, FileNotFoundError, "absent.vec"),
+        (lambda pair: {"source": "my --seed.vec"}, FileNotFoundError, "my --seed.vec"),
         (lambda pair: {"config": "absent.yaml"}, FileNotFoundError, "absent.yaml"),
         (lambda pair: {"source": with_nan(pair.source)}, ValueError, "row 3"),
         (lambda pair: {"source": pair.source[1].astype(np.float64) * 1e300}, ValueError, "row 0"),
-        (lambda pair: {"source": (pair.source[0][:5], pair.source[1])}, ValueError, "5"),
+        (lambda pair: {"source": (pair.source[0][:5], pair.source[1])}, ValueError, "5 words for 1000 rows"),
         (lambda pair: {"source": pair.source[1][0]}, ValueError, "shape is (32,)"),
         (lambda pair: {"source": np.zeros((0, 32))}, ValueError, "source"),
         (lambda pair: {"source": np.zeros((32, 0))}, ValueError, "source"),

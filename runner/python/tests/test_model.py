@@ -67,6 +67,8 @@ def test_saving_replaces_nothing_unless_forced_and_never_an_input(pair, seeded, 
     model.save(tmp_path / "m", force=True)
     with pytest.raises(ValueError, match="would delete the input"):
         model.save(tmp_path, force=True)
+    with pytest.raises(ValueError, match="would delete the input"):
+        ubdi.load(tmp_path / "m").save(tmp_path / "m", force=True)
     assert sorted(file.name for file in tmp_path.iterdir()) == ["fr.vec", "m"]
 
 
@@ -123,5 +125,12 @@ def test_scores_count_wrong_and_uncovered_words(model, pair):
 
 
 def test_scoring_on_the_seed_pairs_warns(pair, seeded):
+    model = ubdi.align(pair.source, pair.target, **seeded)
     with pytest.warns(UserWarning, match="overlap in 200"):
-        ubdi.align(pair.source, pair.target, **seeded).evaluate(pair.gold)
+        model.evaluate(pair.gold)
+    with pytest.warns(UserWarning, match="overlap in 200"):
+        model.evaluate([(target, source) for source, target in pair.gold], reverse=True)
+
+
+def test_a_models_own_dictionary_serves_as_pairs(model):
+    assert model.evaluate(model.dictionary()).p_at_1 == 1

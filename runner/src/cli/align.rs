@@ -78,8 +78,7 @@ fn name_of(label: &Label) -> &str {
 impl Align {
     pub fn run(&self, backend: &Backend, console: &Console) -> Result<u8> {
         let started = Instant::now();
-        let mut config = self.method.config()?;
-        config.max_vocab = self.max_vocab.unwrap_or(config.max_vocab);
+        let config = self.method.config(self.max_vocab)?;
         self.check_options()?;
         let seeds = match &self.dictionary {
             Some(path) => Seeds::Pairs(path.into()),

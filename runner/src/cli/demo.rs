@@ -24,7 +24,7 @@ pub struct Demo {
 
 impl Demo {
     pub fn run(&self, backend: &Backend, console: &Console) -> Result<u8> {
-        let (started, config) = (Instant::now(), self.method.config()?);
+        let (started, config) = (Instant::now(), self.method.config(None)?);
         let destination = self.output.as_ref().map(|path| Destination::new(path, self.force, &[])).transpose()?;
         let recipe = Synthetic { words: 1000, width: 32, noise: 0.1, ..Synthetic::default() };
         console.info(&format!(

@@ -1,6 +1,6 @@
 //! What `align` and `demo` share: choosing a pipeline and running it.
 
-use std::{path::PathBuf, sync::OnceLock, time::Instant};
+use std::{num::NonZeroUsize, path::PathBuf, sync::OnceLock, time::Instant};
 
 use clap::{
     Args,
@@ -12,7 +12,7 @@ use ubdi_api::{
 };
 
 use super::{Console, outcome::Outcome};
-use crate::{Aligner, Config, Destination, Label, Report, Result, Vacancy, aligner::DEFAULT_PRESET};
+use crate::{Aligner, Config, Destination, Label, Report, Result, Vacancy, config::DEFAULT_PRESET};
 
 #[derive(Args)]
 #[command(next_help_heading = "Method")]
@@ -35,10 +35,9 @@ pub struct Method {
 }
 
 impl Method {
-    pub fn config(&self) -> Result<Config> {
+    pub fn config(&self, max_vocab: Option<NonZeroUsize>) -> Result<Config> {
         let config = self.config.as_deref().map_or_else(|| Config::preset(&self.preset), Config::from_file)?;
-        let config = self.set.iter().try_fold(config, |config, assignment| config.set(assignment))?;
-        Ok(Config { seed: self.seed.unwrap_or(config.seed), effort: self.effort.unwrap_or(config.effort), ..config })
+        config.overridden(&self.set, self.seed, self.effort, max_vocab)
     }
 }
 

@@ -48,6 +48,14 @@ fn default_max_vocab() -> NonZeroUsize {
     DEFAULT_MAX_VOCAB
 }
 
+pub(crate) const DEFAULT_PRESET: &str = "auto";
+
+impl Default for Config {
+    fn default() -> Self {
+        Self::preset(DEFAULT_PRESET).expect("the tests read every preset")
+    }
+}
+
 impl From<Pipeline> for Config {
     fn from(Pipeline { initializer, refiners }: Pipeline) -> Self {
         Self { seed: 0, effort: Effort::default(), max_vocab: DEFAULT_MAX_VOCAB, initializer, refiners }
@@ -81,6 +89,23 @@ impl Config {
     /// Applies one `PATH=VALUE`, where the value is YAML. See [`set_path`] for the path.
     pub fn set(&self, assignment: &str) -> Result<Self> {
         with_setting(self, assignment)
+    }
+
+    /// With what the user asked for besides the pipeline: each `PATH=VALUE` in turn, then the rest.
+    pub fn overridden(
+        self,
+        set: &[String],
+        seed: Option<u64>,
+        effort: Option<Effort>,
+        max_vocab: Option<NonZeroUsize>,
+    ) -> Result<Self> {
+        let config = set.iter().try_fold(self, |config, assignment| config.set(assignment))?;
+        Ok(Self {
+            seed: seed.unwrap_or(config.seed),
+            effort: effort.unwrap_or(config.effort),
+            max_vocab: max_vocab.unwrap_or(config.max_vocab),
+            ..config
+        })
     }
 
     pub fn pipeline(&self) -> Pipeline {

@@ -36,7 +36,7 @@ use serde::Serialize;
 pub use tables::{Cell, Row, Table};
 use ubdi_api::{Backend, Settings};
 use ubdi_datasets::{Notice, Notify};
-pub use views::markdown;
+pub use views::{html, markdown};
 
 use self::{
     builds::Builds,

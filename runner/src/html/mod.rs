@@ -11,5 +11,7 @@ mod word_map;
 pub use align::align;
 pub use diagnosis::diagnosis;
 
+pub use crate::grid::html as grid;
+
 /// The name of the report in the folder of a model or a grid.
 pub const FILE_NAME: &str = "report.html";

@@ -12,6 +12,7 @@ use ubdi_api::{Sides, Space};
 
 use super::{
     Destination, Extras, Label, Model, Opened,
+    connect::{connect, is_same_space},
     store::{Loan, Manifest, STEMS, unopened},
 };
 use crate::{Error, Report, Result};
@@ -153,7 +154,7 @@ impl Vacancy {
     /// Saves a model from the new space to the pivot, whole or not at all, and pairs the space with
     /// each of the others through the pivot. Returns their names, each with the report of its pair.
     pub fn fill(&self, model: &Model, extras: &Extras) -> Result<Vec<(String, Report)>> {
-        if !crate::align::is_same_space(model.spaces().target, &self.pivot) {
+        if !is_same_space(model.spaces().target, &self.pivot) {
             return Err(Error::Invalid(format!("the model's target is not the pivot, `{}`", self.folder.pivot())));
         }
         let label = Label { name: Some(self.name.clone()), ..model.labels().source.clone() };
@@ -167,8 +168,7 @@ impl Vacancy {
             let own = model.write(place, Sides::new(None, Some(pivot)), extras)?;
             for space in others {
                 let other = self.folder.pair(space, self.folder.pivot).and_then(Opened::load);
-                let (pair, report) =
-                    other.and_then(|other| crate::connect(&model, &other)).map_err(io::Error::other)?;
+                let (pair, report) = other.and_then(|other| connect(&model, &other)).map_err(io::Error::other)?;
                 let (name, loans) =
                     (&self.folder.names[space], [own.lend("..", STEMS.source), self.lend("../../..", space)?]);
                 let (place, [source, target]) = (place.join(indirect(name)), loans.map(Some));

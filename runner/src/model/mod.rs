@@ -2,6 +2,7 @@
 
 mod arrays;
 mod compare;
+mod connect;
 mod destination;
 mod dictionary;
 mod folder;
@@ -20,6 +21,7 @@ mod translate;
 use std::sync::OnceLock;
 
 pub use compare::{Comparison, Shift};
+pub use connect::connect;
 pub use destination::Destination;
 pub use folder::{Folder, Vacancy};
 pub use label::Label;
@@ -30,13 +32,13 @@ use serde::Deserialize;
 pub use store::Extras;
 pub use translate::{Answer, Translation, Translator};
 use ubdi_api::{
-    Backend, Sides, Space, Value, json,
+    Backend, Dictionary, Sides, Space, Value, json,
     kernels::{CSLS_NEIGHBOURS, Retrieval, Retriever},
     measure::{Confidence, Evaluation, Gold, Verdict},
 };
 
 use self::{landing::Landing, side::Side};
-use crate::align::Run;
+use crate::report::Run;
 
 /// Two spaces, each with its transform into a shared one.
 #[derive(Clone, Debug)]
@@ -49,11 +51,13 @@ pub struct Model {
     pipeline: String,
     report: Value,
     pub(crate) run: Option<Run>,
+    /// Those of the run, to warn of a score on them. They are not saved.
+    pub(crate) seeds: Option<Dictionary>,
 }
 
 impl Model {
-    pub(crate) fn new(Matched(sides): Matched, pipeline: String, run: Run) -> Self {
-        Self { sides, landings: OnceLock::new(), pipeline, report: json!(run.report), run: Some(run) }
+    pub(crate) fn new(Matched(sides): Matched, pipeline: String, run: Run, seeds: Option<Dictionary>) -> Self {
+        Self { sides, landings: OnceLock::new(), pipeline, report: json!(run.report), run: Some(run), seeds }
     }
 
     /// Both vocabularies in the shared space. Each space's transform maps new vectors there too.
@@ -88,7 +92,8 @@ impl Model {
     /// The same model with the target as its source.
     pub fn reversed(self) -> Self {
         let landings = self.landings.into_inner().map_or_else(OnceLock::new, |landings| landings.swapped().into());
-        Self { sides: self.sides.swapped(), landings, run: None, ..self }
+        let seeds = self.seeds.map(|seeds| seeds.pairs().iter().map(|pair| (pair.target, pair.source)).collect());
+        Self { sides: self.sides.swapped(), landings, run: None, seeds, ..self }
     }
 
     pub fn on(self, backend: &Backend) -> Self {

@@ -43,6 +43,7 @@ impl Opened {
             pipeline,
             report,
             run: None,
+            seeds: None,
         }))
     }
 

@@ -2,10 +2,10 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
+    io::{self, BufRead, BufReader, Read, Seek},
     ops::Range,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::Arc,
 };
 
 use bytemuck::Pod;
@@ -23,7 +23,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "safetensors are little-en
 #[derive(Debug)]
 pub(super) struct Tensors {
     path: PathBuf,
-    file: Mutex<File>,
+    file: File,
     metadata: Metadata,
     data_start: u64,
 }
@@ -46,7 +46,7 @@ impl Tensors {
         if size.checked_sub(data_start) != Some(metadata.data_len() as u64) {
             return Err(io::Error::other("its size is not what its header says"));
         }
-        Ok(Arc::new(Self { path: path.to_owned(), file: file.into(), metadata, data_start }))
+        Ok(Arc::new(Self { path: path.to_owned(), file, metadata, data_start }))
     }
 
     /// The shape of a tensor, and where in the file it starts.
@@ -58,9 +58,8 @@ impl Tensors {
     }
 
     fn read_at<T: Pod>(&self, start: u64, values: &mut [T]) -> io::Result<()> {
-        let mut file = self.file.lock().expect("nothing panics under this lock");
-        file.seek(SeekFrom::Start(start))?;
-        file.read_exact(bytemuck::cast_slice_mut(values))
+        // With no seek, since forked processes share the file's position.
+        positioned_io::ReadAt::read_exact_at(&self.file, start, bytemuck::cast_slice_mut(values))
     }
 
     pub fn read<T: Pod, const RANK: usize>(&self, name: &str, dtype: Dtype) -> io::Result<([usize; RANK], Vec<T>)> {

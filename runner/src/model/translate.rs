@@ -55,18 +55,31 @@ pub struct Translator<'a> {
     to: &'a Side,
     confidence: Confidence,
     subwords: Option<&'a Path>,
+    suggests: bool,
     spellings: OnceLock<Spellings<'a>>,
 }
 
 impl<'a> Translator<'a> {
     pub(super) fn new(sides: Sides<&'a Side>, confidence: Confidence) -> Self {
-        Self { from: sides.source, to: sides.target, confidence, subwords: None, spellings: OnceLock::new() }
+        Self {
+            from: sides.source,
+            to: sides.target,
+            confidence,
+            subwords: None,
+            suggests: true,
+            spellings: OnceLock::new(),
+        }
     }
 
     /// Builds unseen words from this fastText `.bin`, and not from the one that the model remembers.
     pub fn with_subwords(self, model: &'a Path) -> Result<Self> {
         self.build(model, BTreeSet::new())?;
         Ok(Self { subwords: Some(model), ..self })
+    }
+
+    /// Whether a word without a vector gets near spellings, as it does by default. Each takes a pass over the words.
+    pub fn suggesting(self, suggests: bool) -> Self {
+        Self { suggests, ..self }
     }
 
     /// The `k` best translations of each word.
@@ -191,7 +204,7 @@ impl<'a> Translator<'a> {
 
     fn near_spellings(&self, word: &str) -> Vec<&'a str> {
         let vocabulary = &self.from.vocabulary;
-        if !vocabulary.is_spelled() {
+        if !(self.suggests && vocabulary.is_spelled()) {
             return Vec::new();
         }
         cached(&self.spellings, || Spellings::new(vocabulary.words())).near(word)

@@ -62,12 +62,13 @@ def align(
         raise ValueError("give preset= or config=, not both")
     if paired and dictionary is not None:
         raise ValueError("give dictionary= or paired=True, not both")
-    _inputs.at_least(0, "seed", seed)
-    _inputs.at_least(1, "max_vocab", max_vocab)
-    _inputs.at_least(1, "threads", threads)
+    if seed is not None and not 0 <= seed < 2**64:
+        raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
+    _inputs.count("max_vocab", max_vocab)
+    _inputs.count("threads", threads)
     config_file, config_text = _file_or_text(config)
     options = {
-        "preset": "auto" if preset is None else preset,
+        "preset": preset,
         "config_file": config_file,
         "config_text": config_text,
         "set": [f"{path}={_as_yaml(value)}" for path, value in (set or {}).items()],

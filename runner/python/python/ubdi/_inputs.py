@@ -10,6 +10,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
+from ._results import Translation
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
@@ -26,7 +28,7 @@ class KeyedVectors(Protocol):
 
 Path: TypeAlias = "str | os.PathLike[str]"
 Vectors: TypeAlias = "Path | KeyedVectors | tuple[Iterable[str], ArrayLike] | ArrayLike"
-Word: TypeAlias = "str | int"
+Word: TypeAlias = "str | int | Translation"
 Pairs: TypeAlias = "Path | Iterable[tuple[Word, Word]] | Mapping[Any, Word | Iterable[Word]]"
 
 
@@ -57,7 +59,11 @@ def rows(values: ArrayLike, name: str) -> NDArray[np.float32]:
 def word(value: object) -> str:
     """Rows without words are known by their numbers."""
     if isinstance(value, str):
+        # Raises an error that names a lone surrogate, which the compiled module could only refuse.
+        value.encode()
         return value
+    if isinstance(value, Translation):
+        return value.word
     try:
         return str(operator.index(value))  # type: ignore[arg-type]
     except TypeError:
@@ -91,12 +97,12 @@ def pairs(given: Any) -> str | list[tuple[str, str]]:
 
 
 def _each(words: Any) -> Iterable[Any]:
-    return words if isinstance(words, Iterable) and not isinstance(words, str) else [words]
+    return words if isinstance(words, Iterable) and not isinstance(words, str | Translation) else [words]
 
 
-def at_least(least: int, name: str, value: int | None) -> None:
-    if value is not None and operator.index(value) < least:
-        raise ValueError(f"{name} must be at least {least}, not {value}")
+def count(name: str, value: int | None) -> None:
+    if value is not None and operator.index(value) < 1:
+        raise ValueError(f"{name} must be at least 1, not {value}")
 
 
 def chance(name: str, value: float) -> None:

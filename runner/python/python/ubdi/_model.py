@@ -78,7 +78,7 @@ class Model:
         Raises:
             KeyError: The model has no vector for the one word. The message gives near spellings.
         """
-        _inputs.at_least(1, "k", k)
+        _inputs.count("k", k)
         is_one = isinstance(words, str | bytes) or not isinstance(words, Iterable)
         asked = [_inputs.word(word) for word in ([words] if is_one else words)]
         answers = self._facing(reverse).translate(asked, k)
@@ -91,12 +91,14 @@ class Model:
 
     def translate_vectors(self, vectors: ArrayLike, k: int = 5, *, reverse: bool = False) -> list[list[Translation]]:
         """The `k` best translations of each row, as if it were one more word of the source. A zero row has none."""
-        _inputs.at_least(1, "k", k)
+        _inputs.count("k", k)
         lists = self._facing(reverse).translate_vectors(_inputs.rows(vectors, "vectors"), k)
         return [[Translation(*found) for found in translations] for translations in lists]
 
     def transform(self, vectors: ArrayLike, *, reverse: bool = False, shared: bool = False) -> NDArray[np.float32]:
         """Map vectors of the source's space, seen in training or not, into the target's own coordinates.
+
+        The map is not linear: it reads a vector's direction alone, and gives a length that is typical of the target.
 
         Args:
             vectors: One vector, or any array of them along its last axis. Each is mapped by itself.
@@ -120,7 +122,7 @@ class Model:
         gold: Pairs,
         *,
         retrieval: Literal["csls", "nn", "inverted-nn", "inverted-softmax"] = "csls",
-        beta: float = 30.0,
+        beta: float | None = None,
         reverse: bool = False,
     ) -> Scores:
         """Score the model against known translations.
@@ -128,10 +130,10 @@ class Model:
         Args:
             gold: A dictionary file, pairs of words, or a dict from a word to one translation or several.
             retrieval: How a word ranks its candidates.
-            beta: The inverse temperature of `"inverted-softmax"`.
+            beta: The inverse temperature of `"inverted-softmax"`, 30 by default.
             reverse: Whether the pairs lead from the target to the source.
         """
-        if not 0 < beta < math.inf:
+        if beta is not None and not 0 < beta < math.inf:
             raise ValueError(f"beta must be above 0, not {beta}")
         scores = json.loads(self._facing(reverse).evaluate(_inputs.pairs(gold), retrieval, beta))
         return Scores(**scores | {"p_at_1_interval": tuple(scores["p_at_1_interval"])})
@@ -141,7 +143,7 @@ class Model:
 
         Raises:
             FileExistsError: Something is at `path`, and `force` is not set. Even with it, a folder that holds one of
-                the model's input files is never replaced.
+                the model's input files, or the folder that it was loaded from, is never replaced.
         """
         self._native.save(os.fspath(path), force, self._inputs)
 
@@ -163,5 +165,5 @@ def load(
         device: Where to compute.
         threads: How many threads to use, by default one for each core.
     """
-    _inputs.at_least(1, "threads", threads)
-    return Model(_ubdi.load(os.fspath(path), source, target, device, threads))
+    _inputs.count("threads", threads)
+    return Model(_ubdi.load(os.fspath(path), source, target, device, threads), [os.path.abspath(path)])
