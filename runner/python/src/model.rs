@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The fields of `ubdi.Translation`.
-type Found = (String, f32, bool, f32);
+type Found = (String, f32, bool, f64);
 
 /// One direction of a model. A saved one keeps its vectors on disk until many are needed.
 #[pyclass(frozen, module = "ubdi._ubdi")]
@@ -111,7 +111,8 @@ fn matrix(rows: &PyReadonlyArray2<f32>) -> PyResult<Matrix> {
 }
 
 fn found(&Translation { word, score, mutual, confidence }: &Translation) -> Found {
-    (word.to_owned(), score, mutual, confidence)
+    // Widened as it stands, a confidence of 0.7 would fall short of 0.7.
+    (word.to_owned(), score, mutual, (f64::from(confidence) * 1e4).round() / 1e4)
 }
 
 fn all_found(translations: &[Translation]) -> Vec<Found> {

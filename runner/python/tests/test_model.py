@@ -112,7 +112,8 @@ def test_transform_keeps_the_leading_axes(model, pair):
 
 def test_the_dictionary_keeps_the_sure_pairs(model):
     whole = model.dictionary()
-    level = float(np.median([best.confidence for best in whole.values()]))
+    level = sorted(best.confidence for best in whole.values())[500]
+    assert level == round(level, 4)
     sure = model.dictionary(min_confidence=level)
     assert sure == {word: best for word, best in whole.items() if best.confidence >= level}
     assert 0 < len(sure) < len(whole)
