@@ -1,3 +1,4 @@
 mod commands;
 mod desk;
 mod files;
+mod library;

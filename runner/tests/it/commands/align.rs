@@ -86,7 +86,7 @@ fn a_seed_gives_one_result_at_any_thread_count_and_the_saved_yaml_repeats_it() {
     assert_eq!(desk.read("one/dictionary.tsv"), desk.read("three/dictionary.tsv"));
     // Different searches can end at one optimum, so the seed shows in the search itself.
     let agreement = |folder: &str| {
-        let report = Model::load(&desk.path(folder)).unwrap().report().clone();
+        let report = Model::load(desk.path(folder)).unwrap().report().clone();
         report["stages"][0]["stages"][0]["stages"][0]["notes"]["agreement"].as_f64().unwrap()
     };
     assert!(agreement("one") == agreement("three") && agreement("one") != agreement("other"));
@@ -120,7 +120,7 @@ fn a_hopeless_pair_fails_with_status_3_and_advice_and_is_still_saved() {
     let desk = desk_with(&pair);
     let out = ends_with_status(&mut desk.ubdi("align s.vec t.vec -o m --effort quick"), 3).out;
     assert!(out.starts_with("Verdict: failed") && out.contains("Try: --dictionary"), "{out}");
-    assert_eq!(Model::load(&desk.path("m")).unwrap().report()["verdict"], "failed");
+    assert_eq!(Model::load(desk.path("m")).unwrap().report()["verdict"], "failed");
 }
 
 #[test]
@@ -158,5 +158,5 @@ fn ctrl_c_keeps_the_result_so_far_and_marks_it() {
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
     let outcome: Value = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
     assert!(outcome["interrupted"] == true && p_at_1(&outcome) > 0.9, "{outcome}");
-    assert_eq!(Model::load(&desk.path("m")).unwrap().report()["interrupted"], true);
+    assert_eq!(Model::load(desk.path("m")).unwrap().report()["interrupted"], true);
 }

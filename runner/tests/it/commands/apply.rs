@@ -87,7 +87,7 @@ fn a_vector_is_mapped_alike_in_any_file_and_a_zero_stays_zero() {
     let printed = succeeds(desk.ubdi("apply m - -o -").stdin(File::open(desk.path("new.vec")).unwrap()));
     assert!(printed.err.contains("knows none of these words"), "{}", printed.err);
     desk.write("piped.vec", printed.out);
-    let all = Model::load(&desk.path("m")).unwrap().mapper(Coordinates::Target).map(source.vectors()).unwrap();
+    let all = Model::load(desk.path("m")).unwrap().mapper(Coordinates::Target).map(source.vectors()).unwrap();
     assert!(space(&desk, "piped.vec").vectors().max_difference(&all.gather(&[7, 8]).scale_rows(&[1.0, 0.0])) < 1e-5);
 }
 
@@ -148,7 +148,7 @@ fn on_real_vectors_the_default_output_beats_procrustes_on_the_same_pairs() {
     succeeds(align.args([&train, &french, &japanese]));
     succeeds(desk.ubdi("apply m -o ours.npy").arg(&french));
 
-    let model = Model::load(&desk.path("m")).unwrap();
+    let model = Model::load(desk.path("m")).unwrap();
     let spaces = ubdi::api::Spaces::new(model.spaces().source.raw(), model.spaces().target.raw()).unit();
     let row = |space: &Space, word| space.vocabulary().row(word).unwrap();
     let mutual = model.dictionary().filter(|(_, best)| best.mutual);

@@ -57,7 +57,7 @@ fn nothing_is_replaced_without_force_and_inputs_never_are() {
     fails(&mut desk.ubdi(&format!("{QUICK} -o . --force")), "working folder");
     fails(&mut desk.ubdi(&format!("{QUICK} -o s.vec --force")), "would delete the input");
     succeeds(&mut desk.ubdi(&format!("{QUICK} -o notes --force")));
-    assert!(Model::load(&desk.path("notes")).is_ok());
+    assert!(Model::load(desk.path("notes")).is_ok());
     assert_eq!(desk.names("."), ["empty", "gold.tsv", "notes", "s.vec", "t.vec", "train.tsv"]);
 }
 
@@ -92,7 +92,7 @@ fn assert_opens_whole(model: &Model, folder: &Path) {
 /// The folder was written by the first release. It must open in every later one.
 #[test]
 fn a_model_of_format_version_1_opens_whole() {
-    let model = Model::load(&fixture(1)).unwrap();
+    let model = Model::load(fixture(1)).unwrap();
     assert_opens_whole(&model, &fixture(1));
     assert_eq!(model.translator(true).translate(&["kissa"], 1, &|_| ()).unwrap()[0].translations[0].word, "chat");
     assert_eq!(ubdi::Config::from_yaml(model.pipeline(), "the model").unwrap().refiners.len(), 1);
@@ -107,14 +107,14 @@ fn a_model_of_format_version_2_opens_whole() {
         let model = folder.between(Some(from), Some(to)).unwrap().load().unwrap();
         assert_opens_whole(&model, &fixture(2).join(place));
     }
-    let model = Model::load(&fixture(2)).unwrap();
+    let model = Model::load(fixture(2)).unwrap();
     let cat = model.mapper(Coordinates::Target).map(&model.spaces().source.raw_vectors().head(1)).unwrap();
     assert!(cat.max_difference(&Matrix::new(1, 4, vec![1.6473, -0.0174, -0.6424, -1.3135])) < 1e-3, "{cat:?}");
 }
 
 #[test]
 fn every_command_works_on_format_version_1_as_on_that_model_saved_anew() {
-    let (desk, model) = (Desk::new(), Model::load(&fixture(1)).unwrap());
+    let (desk, model) = (Desk::new(), Model::load(fixture(1)).unwrap());
     fs::create_dir(desk.path("old")).unwrap();
     for file in fs::read_dir(fixture(1)).unwrap().map(Result::unwrap) {
         fs::copy(file.path(), desk.path("old").join(file.file_name())).unwrap();

@@ -60,7 +60,7 @@ impl World {
 
     /// The share of new sentences whose two vectors the model `m` puts nearest to each other.
     fn top_1(&mut self, desk: &Desk) -> f64 {
-        let (model, sentences) = (Model::load(&desk.path("m")).unwrap(), self.sentences(HELD_OUT));
+        let (model, sentences) = (Model::load(desk.path("m")).unwrap(), self.sentences(HELD_OUT));
         let x = model.spaces().source.transform().apply(&sentences.matmul(&self.encoders[0]));
         let y = model.spaces().target.transform().apply(&sentences.matmul(&self.encoders[1]));
         let best = Search::new(&x, &y).forward(1).best();
@@ -135,7 +135,7 @@ fn unnamed_rows_that_are_said_to_be_words_are_aligned_as_named_ones() {
     }
     let transform = |inputs: &str| {
         succeeds(&mut desk.ubdi(&format!("align {inputs} -o m --force --preset unsupervised")));
-        Model::load(&desk.path("m")).unwrap().spaces().source.transform().clone()
+        Model::load(desk.path("m")).unwrap().spaces().source.transform().clone()
     };
     assert!(transform("s.npy t.npy --rows words") == transform("s.vec t.vec"));
 }

@@ -28,7 +28,7 @@ fn columns(table: &str) -> Vec<Vec<&str>> {
 #[test]
 fn a_few_words_from_the_files_get_the_answers_of_the_model_in_memory() {
     let desk = noisy_desk("");
-    let (opened, model) = (Folder::open(&desk.path("m")).unwrap(), Model::load(&desk.path("m")).unwrap());
+    let (opened, model) = (Folder::open(&desk.path("m")).unwrap(), Model::load(desk.path("m")).unwrap());
     let words = &model.spaces().source.words()[980..];
     let opened = opened.between(None, None).unwrap();
     let vectors = model.spaces().source.raw_vectors().head(3).map(|value| value + 0.1);
@@ -95,7 +95,7 @@ fn unseen_words_come_from_the_fasttext_model_and_only_they_need_it() {
     let answers = json_of(desk.ubdi(&ask.replace(" m ", " . ")).current_dir(desk.path("m")));
     assert!(answers[0]["from_subwords"] == false && answers[1]["from_subwords"] == true && answers[1] == answers[3]);
     let built = subword_vectors(&desk.path("lee.bin"), vec!["governmentally".into()], &|_| ()).unwrap();
-    let model = Model::load(&desk.path("m")).unwrap();
+    let model = Model::load(desk.path("m")).unwrap();
     let expected = model.translator(false).translate_vectors(&built.vectors, 1).unwrap();
     assert_eq!(answers[1]["translations"][0]["word"], expected[0][0].word);
     fails(&mut desk.ubdi("translate m --reverse governmentally"), "no vector");

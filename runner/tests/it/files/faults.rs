@@ -26,7 +26,7 @@ fn desk_with_model() -> Desk {
 
 /// The words of the model in a folder, if it opens. One that does must be whole.
 fn words_in(desk: &Desk, folder: &str) -> Option<usize> {
-    let words = Model::load(&desk.path(folder)).ok()?.spaces().source.len();
+    let words = Model::load(desk.path(folder)).ok()?.spaces().source.len();
     assert_eq!(desk.read(&format!("{folder}/dictionary.tsv")).lines().count(), words);
     Some(words)
 }
